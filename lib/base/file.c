@@ -1,0 +1,58 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+qp_status qp_file_read(const char *path, size_t limit, qp_bytes *bytes, qp_error *err)
+{
+    QP_SCOPED(qp_file_close)
+    int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat about;
+    if (fd < 0 || fstat(fd, &about) != 0)
+        return qp_fail(err, "cannot open: %s", strerror(errno));
+    while ((size_t)about.st_size <= limit && bytes->count <= limit) {
+        QP_TRY(QP_RESERVE(bytes, QP_MAX(bytes->count, (size_t)about.st_size) + 4096, err));
+        ssize_t got = read(fd, bytes->at + bytes->count, bytes->capacity - bytes->count - 1);
+        if (got < 0 && errno != EINTR)
+            return qp_fail(err, "cannot read: %s", strerror(errno));
+        if (got == 0)
+            return qp_bytes_add(bytes, "", 0, err);
+        bytes->count += got > 0 ? (size_t)got : 0;
+    }
+    return qp_fail(err, "is larger than the limit of %zu MB", limit >> 20);
+}
+
+qp_status qp_file_write(int fd, const void *data, size_t length, qp_error *err)
+{
+    for (size_t done = 0; done < length;) {
+        ssize_t put = write(fd, (const char *)data + done, length - done);
+        if (put < 0 && errno != EINTR)
+            return qp_fail(err, "cannot write: %s", strerror(errno));
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return QP_OK;
+}
+
+void qp_file_close(int *fd)
+{
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+}
+
+qp_status qp_file_temporary(int *fd, qp_error *err)
+{
+    const char *folder = getenv("TMPDIR");
+    char path[4096];
+    snprintf(path, sizeof path, "%s/quakepipe-XXXXXX", folder && *folder ? folder : "/tmp");
+    *fd = mkstemp(path);
+    if (*fd < 0)
+        return qp_fail(err, "cannot create %s: %s; set TMPDIR", path, strerror(errno));
+    unlink(path);
+    return QP_OK;
+}

@@ -1,0 +1,12 @@
+/* Whole files and whole writes. */
+#pragma once
+
+#include "base/memory.h"
+
+/* Appends the file, "-" being stdin; refuses one above `limit` bytes. Messages omit the path. */
+qp_status qp_file_read(const char *path, size_t limit, qp_bytes *bytes, qp_error *err);
+qp_status qp_file_write(int fd, const void *data, size_t length, qp_error *err);
+/* Closes and marks the descriptor, where it is open; suits QP_SCOPED. */
+void qp_file_close(int *fd);
+/* An unnamed file in TMPDIR, open to write and read. */
+qp_status qp_file_temporary(int *fd, qp_error *err);

@@ -1,0 +1,162 @@
+/* The widest vectors of the target. Instructions are named here only: kernels use these. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512F__)
+#include <immintrin.h>
+#define QP_VECTOR_BYTES 64
+#define QP_X86(name) _mm512_##name
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define QP_VECTOR_BYTES 32
+#define QP_X86(name) _mm256_##name
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#define QP_VECTOR_BYTES 16
+#define QP_X86(name) _mm_##name
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define QP_VECTOR_BYTES 16
+#else
+#error "quakepipe needs x86-64 or AArch64"
+#endif
+
+#define QP_INLINE static inline __attribute__((always_inline))
+
+enum { QP_LANES = QP_VECTOR_BYTES / 4, QP_DOUBLE_LANES = QP_VECTOR_BYTES / 8 };
+
+typedef float qp_vf __attribute__((vector_size(QP_VECTOR_BYTES), may_alias));
+typedef double qp_vd __attribute__((vector_size(QP_VECTOR_BYTES), may_alias));
+/* Also the result of comparing qp_vf: all ones where true. */
+typedef int32_t qp_vi __attribute__((vector_size(QP_VECTOR_BYTES), may_alias));
+
+/* How many vectors hold `count` floats. */
+QP_INLINE size_t qp_vectors(size_t count)
+{
+    return (count + QP_LANES - 1) / QP_LANES;
+}
+
+QP_INLINE qp_vf qp_splat(float x)
+{
+    return x - (qp_vf){0};
+}
+
+QP_INLINE qp_vf qp_load(const float *at)
+{
+    qp_vf x;
+    memcpy(&x, at, sizeof x);
+    return x;
+}
+
+QP_INLINE void qp_store(float *at, qp_vf x)
+{
+    memcpy(at, &x, sizeof x);
+}
+
+QP_INLINE qp_vf qp_select(qp_vi mask, qp_vf yes, qp_vf no)
+{
+    return (qp_vf)((mask & (qp_vi)yes) | (~mask & (qp_vi)no));
+}
+
+/* x where the mask holds, else zero. */
+QP_INLINE qp_vf qp_where(qp_vi mask, qp_vf x)
+{
+    return (qp_vf)(mask & (qp_vi)x);
+}
+
+QP_INLINE qp_vf qp_abs(qp_vf x)
+{
+    return (qp_vf)((qp_vi)x & INT32_MAX);
+}
+
+QP_INLINE bool qp_any(qp_vi mask)
+{
+#if defined(__AVX512F__)
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
+#elif defined(QP_X86)
+    return QP_X86(movemask_ps)((qp_vf)mask) != 0;
+#else
+    return vminvq_s32(mask) != 0;
+#endif
+}
+
+#ifdef QP_X86
+#define QP_NATIVE(x86, neon) QP_X86(x86)
+#else
+#define QP_NATIVE(x86, neon) neon
+#endif
+
+QP_INLINE qp_vf qp_min(qp_vf a, qp_vf b)
+{
+    return QP_NATIVE(min_ps, vminq_f32)(a, b);
+}
+
+QP_INLINE qp_vf qp_max(qp_vf a, qp_vf b)
+{
+    return QP_NATIVE(max_ps, vmaxq_f32)(a, b);
+}
+
+QP_INLINE qp_vd qp_min_double(qp_vd a, qp_vd b)
+{
+    return QP_NATIVE(min_pd, vminq_f64)(a, b);
+}
+
+QP_INLINE qp_vd qp_max_double(qp_vd a, qp_vd b)
+{
+    return QP_NATIVE(max_pd, vmaxq_f64)(a, b);
+}
+
+QP_INLINE float qp_sum(qp_vf x)
+{
+    float sum = 0;
+    for (int i = 0; i < QP_LANES; i++)
+        sum += x[i];
+    return sum;
+}
+
+/* 2^x to 3e-7, with x held to [-100, 100] so that products stay normal. */
+QP_INLINE qp_vf qp_exp2(qp_vf x)
+{
+    x = qp_min(qp_max(x, qp_splat(-100)), qp_splat(100));
+    qp_vf shifted = x + 0x1.8p23F; /* the low bits now hold round(x) */
+    qp_vf f = x - (shifted - 0x1.8p23F), f2 = f * f;
+    qp_vf p = (1 + 0.69314697F * f) +
+              f2 * ((0.24022217F + 0.05550742F * f) + f2 * (0.00967098F + 0.00132644F * f));
+    typedef uint32_t bits __attribute__((vector_size(QP_VECTOR_BYTES)));
+    return (qp_vf)((bits)p + ((bits)shifted << 23));
+}
+
+/* log2(x) to 3e-7 for x > 0; -127 at zero. */
+QP_INLINE qp_vf qp_log2(qp_vf x)
+{
+    qp_vi exponent = ((qp_vi)x - 0x3f3504f3) >> 23; /* leaves m in [1/sqrt 2, sqrt 2) */
+    qp_vf m = (qp_vf)((qp_vi)x - exponent * (1 << 23));
+    qp_vf s = (m - 1) / (m + 1), s2 = s * s;
+    return __builtin_convertvector(exponent, qp_vf) +
+           s * (2.88539129F + s2 * (0.96147063F + s2 * 0.59897388F));
+}
+
+/* Decaying values reach the denormal range, where x86 can be a hundred times slower. This treats
+ * them as zero on the calling thread, and returns the mode to restore. */
+QP_INLINE unsigned qp_flush_denormals(void)
+{
+#ifdef QP_X86
+    unsigned mode = _mm_getcsr();
+    _mm_setcsr(mode | 0x8040);
+    return mode;
+#else
+    return 0;
+#endif
+}
+
+QP_INLINE void qp_restore_denormals(unsigned mode)
+{
+#ifdef QP_X86
+    _mm_setcsr(mode);
+#else
+    (void)mode;
+#endif
+}

@@ -1,0 +1,10 @@
+/* Finds the even step of printed times. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+/* Needs two times or more. On failure `culprit` is the first sample out of step. */
+qp_status qp_clock_step(const double *times, size_t count, double *step, size_t *culprit,
+                        qp_error *err);

@@ -1,0 +1,30 @@
+/* Reads a stream of either encoding, an item at a time. */
+#pragma once
+
+#include "stream/decoder.h"
+
+/* Starts zeroed. The names in its items live as long as it does. */
+typedef struct {
+    const char *name;
+    qp_source source;
+    bool started, is_binary, owns_fd;
+    long items;
+    qp_csv_decoder csv;
+    qp_npy_decoder npy;
+} qp_input;
+
+/* Nothing is read until the first item is asked for. */
+void qp_input_attach(qp_input *input, int fd, const char *name);
+qp_status qp_input_open(qp_input *input, const char *path, qp_error *err);
+/* QP_END after the last item. A stream with no item fails. */
+qp_status qp_input_next(qp_input *input, qp_item *item, qp_error *err);
+void qp_input_free(qp_input *input);
+
+typedef qp_status qp_visit(qp_item *item, void *context, qp_error *err);
+
+/* Visits every item in turn. A failure's message gains the item's place. */
+qp_status qp_input_each(qp_input *input, qp_visit *visit, void *context, qp_error *err);
+/* Copies of all items. */
+qp_status qp_input_all(qp_input *input, qp_items *items, qp_error *err);
+/* The same for a file that must hold a table. */
+qp_status qp_table_read(const char *path, qp_items *rows, qp_error *err);
