@@ -1,0 +1,16 @@
+/* A motion's spectra as rows of a table: see spectrum(1). */
+#pragma once
+
+#include "motion/motion.h"
+#include "stream/output.h"
+
+typedef struct {
+    qp_doubles periods, dampings;
+    int combination;
+    bool with_true;
+} qp_spectrum_request;
+
+/* Both turn `item` into its keys. */
+qp_status qp_spectrum_write(qp_item *item, const qp_spectrum_request *request, qp_output *output,
+                            qp_error *err);
+qp_status qp_fourier_write(qp_item *item, qp_output *output, qp_error *err);

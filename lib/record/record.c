@@ -1,0 +1,88 @@
+#include "base/file.h"
+#include "record/format.h"
+#include "signal/samples.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_FILE = 512 << 20 };
+
+/* Ends are LF, CR, or any run of CR before an LF. A Ctrl-Z ends the file. */
+static qp_status split_lines(qp_record *record, qp_error *err)
+{
+    char *at = record->bytes.at, *end = at + record->bytes.count;
+    at += strncmp(at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    while (at < end) {
+        QP_TRY(QP_APPEND(&record->lines, at, err));
+        char *stop = at + strcspn(at, "\r\n\x1a");
+        if (stop < end && !*stop && stop + strspn(stop + 1, "\r\n") + 2 < end && record->lines.count < 3)
+            return qp_fail(err, "is in no known format: it holds NUL bytes, so it is not UTF-8 text");
+        size_t returns = strspn(stop, "\r");
+        at = *stop == '\x1a' ? end : stop + (stop[returns] == '\n' ? returns : 0) + 1;
+        *stop = '\0';
+    }
+    return QP_OK;
+}
+
+qp_status qp_record_parse(qp_record *record, qp_error *err)
+{
+    static const qp_format *const formats[] = {&qp_format_at2, &qp_format_text};
+    if (!record->bytes.count)
+        return qp_fail(err, "is empty");
+    QP_TRY(split_lines(record, err));
+    for (size_t i = 0; i < QP_COUNT(formats); i++)
+        if (formats[i]->recognise(record))
+            return formats[i]->read(record, err);
+    return qp_fail(err, "is in no known format, and holds no columns of numbers");
+}
+
+qp_status qp_record_read(qp_record *record, const char *path, qp_record_hints hints, qp_error *err)
+{
+    record->path = path;
+    record->hints = hints;
+    QP_TRY(qp_file_read(path, MAX_FILE, &record->bytes, err));
+    return qp_record_parse(record, err);
+}
+
+void qp_record_free(qp_record *record)
+{
+    qp_list_free(&record->bytes);
+    qp_list_free(&record->lines);
+    qp_list_free(&record->traces);
+    qp_arena_free(&record->arena);
+}
+
+qp_status qp_record_add(qp_record *record, qp_trace trace, double unit_g, qp_error *err)
+{
+    const qp_record_hints *hints = &record->hints;
+    if (!record->traces.count && fabs(unit_g / hints->unit_g - 1) > 1e-6)
+        qp_note(err, "%s states its own units, which --units does not change", record->path);
+    if (!record->traces.count && fabs(trace.step / hints->step - 1) > 1e-6)
+        qp_note(err, "%s states its own step, %g s, which --dt does not change", record->path,
+                trace.step);
+    unit_g = isnan(unit_g) ? hints->unit_g : unit_g;
+    trace.step = isnan(trace.step) ? hints->step : trace.step;
+    if (isnan(unit_g))
+        return qp_fail(err, "its units are unknown; give --units g, m/s2, cm/s2, gal or mm/s2");
+    if (isnan(trace.step))
+        return qp_fail(err, "states no time step; give --dt");
+    if (trace.step < 1e-6 || trace.step > 100)
+        return qp_fail(err, "its time step, %g s, is impossible", trace.step);
+    if (trace.length < 2)
+        return qp_fail(err, "has fewer than two samples");
+    qp_samples_scale(trace.accel_g, trace.length, unit_g, trace.accel_g);
+    const char **texts[] = {&trace.event, &trace.station, &trace.component};
+    for (size_t i = 0; i < QP_COUNT(texts); i++)
+        *texts[i] = *texts[i] ? *texts[i] : "";
+    if (!trace.channel)
+        trace.channel = trace.component;
+    bool taken = !*trace.channel;
+    for (size_t i = 0; i < record->traces.count; i++)
+        taken |= strcmp(record->traces.at[i].channel, trace.channel) == 0;
+    if (taken)
+        trace.channel = qp_arena_printf(&record->arena, "%s%s%zu", trace.channel,
+                                        *trace.channel ? "-" : "", record->traces.count + 1);
+    trace.vertical |= qp_label_is_vertical(trace.component);
+    QP_TRY(qp_arena_check(&record->arena, err));
+    return QP_APPEND(&record->traces, trace, err);
+}

@@ -1,0 +1,95 @@
+#include "signal/samples.h"
+
+#include <math.h>
+
+double qp_samples_peak(const double *x, size_t length)
+{
+    double peak = 0;
+#pragma omp simd reduction(max : peak)
+    for (size_t i = 0; i < length; i++)
+        peak = fabs(x[i]) > peak ? fabs(x[i]) : peak;
+    return peak;
+}
+
+double qp_samples_mean(const double *x, size_t length)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < length; i++)
+        sum += x[i];
+    return sum / (double)length;
+}
+
+double qp_samples_rms(const double *x, size_t length)
+{
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < length; i++)
+        sum += x[i] * x[i];
+    return sqrt(sum / (double)length);
+}
+
+void qp_samples_scale(const double *x, size_t length, double factor, double *scaled)
+{
+    for (size_t i = 0; i < length; i++)
+        scaled[i] = factor * x[i];
+}
+
+void qp_samples_integrate(const double *x, size_t length, double step, double *integral)
+{
+    double previous = x[0], sum = 0;
+    integral[0] = 0;
+    for (size_t i = 1; i < length; i++) {
+        sum += step / 2 * (previous + x[i]);
+        previous = x[i];
+        integral[i] = sum;
+    }
+}
+
+void qp_samples_subdivide(const double *x, size_t length, size_t parts, double *fine)
+{
+    for (size_t k = 0; k < parts; k++) {
+        double share = (double)k / (double)parts;
+        for (size_t i = 0; i + 1 < length; i++)
+            fine[i * parts + k] = x[i] + share * (x[i + 1] - x[i]);
+    }
+    fine[(length - 1) * parts] = x[length - 1];
+}
+
+void qp_samples_energy(const double *x, size_t length, double step, double *energy)
+{
+    for (size_t i = 0; i < length; i++)
+        energy[i] = x[i] * x[i];
+    qp_samples_integrate(energy, length, step, energy);
+}
+
+double qp_samples_time_of_share(const double *energy, size_t length, double step, double share)
+{
+    double wanted = share * energy[length - 1];
+    size_t i = 1;
+    while (i + 1 < length && energy[i] < wanted)
+        i++;
+    double rise = energy[i] - energy[i - 1];
+    return step * ((double)i - 1 + (rise > 0 ? (wanted - energy[i - 1]) / rise : 0));
+}
+
+void qp_samples_end_at_rest(double *acceleration, size_t length)
+{
+    /* The end velocity and displacement are two moments; [signal][moment], for a and the waves. */
+    double moments[3][2] = {0}, last = (double)length - 1;
+    for (size_t i = 0; i < length; i++) {
+        double s = (double)i / last, wave = s * (1 - s), end = i == 0 || i == length - 1 ? 0.5 : 1;
+        double signals[3] = {end * acceleration[i], wave, wave * (1 - 2 * s)};
+        for (int k = 0; k < 3; k++) {
+            moments[k][0] += signals[k];
+            moments[k][1] += signals[k] * (1 - 2 * s);
+        }
+    }
+    if (length < 4)
+        return;
+    double even = moments[0][0] / moments[1][0], odd = moments[0][1] / moments[2][1];
+    for (size_t i = 0; i < length; i++) {
+        double s = (double)i / last;
+        acceleration[i] -= s * (1 - s) * (even + odd * (1 - 2 * s));
+    }
+}
