@@ -56,3 +56,29 @@ qp_status qp_file_temporary(int *fd, qp_error *err)
     unlink(path);
     return QP_OK;
 }
+
+static qp_status write_file(const char *path, const void *data, size_t length, qp_error *err)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return qp_fail(err, "cannot create: %s", strerror(errno));
+    qp_status status = qp_file_write(fd, data, length, err);
+    if (close(fd) != 0 && status == QP_OK)
+        return qp_fail(err, "cannot write: %s", strerror(errno));
+    return status;
+}
+
+qp_status qp_file_replace(const char *path, const void *data, size_t length, qp_error *err)
+{
+    struct stat about;
+    char draft[4096];
+    bool direct = lstat(path, &about) == 0 && !S_ISREG(about.st_mode);
+    snprintf(draft, sizeof draft, "%s.%ld.part", path, (long)getpid());
+    qp_status status = write_file(direct ? path : draft, data, length, err);
+    if (!direct && status == QP_OK && rename(draft, path) != 0)
+        status = qp_fail(err, "cannot create: %s", strerror(errno));
+    if (!direct && status != QP_OK)
+        unlink(draft);
+    QP_TRY_IN(status, err, "%s", path);
+    return QP_OK;
+}

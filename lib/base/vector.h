@@ -28,10 +28,10 @@
 
 enum { QP_LANES = QP_VECTOR_BYTES / 4, QP_DOUBLE_LANES = QP_VECTOR_BYTES / 8 };
 
-typedef float qp_vf __attribute__((vector_size(QP_VECTOR_BYTES), may_alias));
-typedef double qp_vd __attribute__((vector_size(QP_VECTOR_BYTES), may_alias));
+typedef float qp_vf __attribute__((vector_size(QP_VECTOR_BYTES)));
+typedef double qp_vd __attribute__((vector_size(QP_VECTOR_BYTES)));
 /* Also the result of comparing qp_vf: all ones where true. */
-typedef int32_t qp_vi __attribute__((vector_size(QP_VECTOR_BYTES), may_alias));
+typedef int32_t qp_vi __attribute__((vector_size(QP_VECTOR_BYTES)));
 
 /* How many vectors hold `count` floats. */
 QP_INLINE size_t qp_vectors(size_t count)

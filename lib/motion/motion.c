@@ -12,6 +12,11 @@ const char *qp_motion_channel(int components, int component)
     return components == 1 ? "accel_g" : component ? "accel_y_g" : "accel_x_g";
 }
 
+bool qp_motion_is_channel(const char *name)
+{
+    return qp_name_is(name, "accel_g") || qp_name_is(name, "accel_x_g") || qp_name_is(name, "accel_y_g");
+}
+
 qp_status qp_motion_read(const qp_item *item, qp_motion *motion, qp_error *err)
 {
     bool paired = !qp_item_channel(item, "accel_g") && qp_item_channel(item, "accel_x_g");

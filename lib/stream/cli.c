@@ -80,7 +80,7 @@ static qp_status check_operands(const qp_cli *cli, qp_error *err)
 {
     const char *wanted = cli->command->operands;
     size_t most = !wanted ? 0 : strstr(wanted, "...") ? SIZE_MAX : 1;
-    if (wanted && !cli->operands.count)
+    if (wanted && *wanted != '[' && !cli->operands.count)
         return qp_misuse(err, "needs %s", wanted);
     if (cli->operands.count > most)
         return qp_misuse(err, "unexpected '%s'; data comes on standard input",
@@ -142,7 +142,7 @@ int qp_cli_main(const qp_command *command, void *settings, int argc, char **argv
     qp_error err = {0};
     qp_cli cli = {.command = command, .output = {.fd = STDOUT_FILENO, .follows = &cli.input}};
     qp_input_attach(&cli.input, STDIN_FILENO, "stdin");
-    cli.progress_at = isatty(STDERR_FILENO) && !isatty(STDOUT_FILENO) ? now() + 1 : INFINITY;
+    cli.progress_at = isatty(STDERR_FILENO) && !qp_cli_shows_output() ? now() + 1 : INFINITY;
     signal(SIGXFSZ, SIG_IGN); /* a size limit then reads as a failed write */
 
     qp_status status = run(&cli, settings, argc, argv, &err);
@@ -168,6 +168,11 @@ bool qp_cli_given(const qp_cli *cli, const char *option)
         if (strcmp(cli->bindings.at[i].option->name, option) == 0)
             return cli->bindings.at[i].given;
     return false;
+}
+
+bool qp_cli_shows_output(void)
+{
+    return isatty(STDOUT_FILENO);
 }
 
 void qp_cli_progress(qp_cli *cli, const char *format, ...)

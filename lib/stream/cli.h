@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct qp_command {
     const char *name, *summary, *example;
-    const char *operands; /* "FILE" for one, "FILE..." for one or more */
+    const char *operands; /* "FILE" for one, "FILE..." for more; brackets where optional */
     const qp_option *options;
     int traits;
     qp_status (*run)(qp_cli *cli, void *settings, qp_error *err);
@@ -39,5 +39,7 @@ typedef struct qp_command {
 int qp_cli_main(const qp_command *command, void *settings, int argc, char **argv);
 /* Whether the user typed this option. */
 bool qp_cli_given(const qp_cli *cli, const char *option);
+/* Whether stdout is a terminal. */
+bool qp_cli_shows_output(void);
 /* One line on a terminal, rewritten a few times a second; nothing in a log. */
 void qp_cli_progress(qp_cli *cli, const char *format, ...) QP_PRINTF(2);

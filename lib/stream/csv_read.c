@@ -206,10 +206,9 @@ static qp_status add_sample(qp_csv_decoder *csv, double time, qp_error *err)
     return QP_OK;
 }
 
-static qp_status finish_series(qp_csv_decoder *csv, qp_item *item, const char *changed,
-                               qp_error *err)
+static qp_status find_step(qp_csv_decoder *csv, qp_item *item, const char *changed, qp_error *err)
 {
-    if (csv->times.count < 2) {
+    if (item->offset + csv->times.count < 2 && !item->continues) {
         csv->row_line = item->position;
         if (changed)
             return qp_fail(err,
@@ -219,13 +218,20 @@ static qp_status finish_series(qp_csv_decoder *csv, qp_item *item, const char *c
         return qp_fail(err, "a series of one sample; it needs two or more, in rising time");
     }
     size_t culprit;
-    if (qp_clock_step(csv->times.at, csv->times.count, &item->step, &culprit, err) != QP_OK) {
+    item->step = csv->live_step;
+    qp_status status = csv->live_step > 0
+        ? qp_clock_check(csv->times.at, csv->times.count, item->start + (double)item->offset * item->step,
+                         item->step, &culprit, err)
+        : qp_clock_step(csv->times.at, csv->times.count, &item->step, &culprit, err);
+    if (status != QP_OK)
         csv->row_line = (long)csv->lines.at[culprit];
-        return QP_FAILED;
-    }
-    item->start = csv->times.at[0];
+    return status;
+}
+
+static qp_status take_channels(const qp_csv_decoder *csv, qp_item *item, qp_error *err)
+{
     item->length = csv->times.count;
-    size_t width = csv->samples.count / item->length;
+    size_t width = csv->samples.count / QP_MAX(item->length, (size_t)1);
     for (size_t i = csv->time_at + 1; i < csv->names.count; i++) {
         double *values;
         if (!*csv->names.at[i])
@@ -237,23 +243,37 @@ static qp_status finish_series(qp_csv_decoder *csv, qp_item *item, const char *c
     return QP_OK;
 }
 
+/* Starts at a row that has been read, unless the item continues an earlier piece. */
 static qp_status read_series(qp_csv_decoder *csv, qp_source *source, qp_item *item, qp_error *err)
 {
     csv->times.count = csv->samples.count = csv->lines.count = 0;
     const char *changed = NULL;
-    qp_status status = QP_OK;
+    qp_status status = item->offset ? next_row(csv, source, err) : QP_OK;
     for (; status == QP_OK; status = next_row(csv, source, err)) {
         double time;
         QP_TRY(read_number(csv, csv->time_at, &time, err));
-        if (csv->times.count) {
+        if (item->offset + csv->times.count == 0) {
+            item->start = time;
+        } else {
             changed = changed_key(csv, item);
-            csv->row_held = changed || csv->header_repeated || time <= csv->times.at[0];
+            csv->row_held = changed || csv->header_repeated || time <= item->start;
             if (csv->row_held)
                 break;
         }
         QP_TRY(add_sample(csv, time, err));
+        if (csv->live_step > 0)
+            QP_TRY(qp_source_stalls(source, &item->continues, err));
+        if (item->continues)
+            break;
     }
-    return status == QP_FAILED ? status : finish_series(csv, item, changed, err);
+    if (status == QP_FAILED)
+        return status;
+    QP_TRY(find_step(csv, item, changed, err));
+    if (item->continues) {
+        QP_TRY(qp_item_copy(&csv->open, item, err));
+        csv->open.offset += csv->times.count;
+    }
+    return take_channels(csv, item, err);
 }
 
 /* Puts the skipped keys back before the cells of a row that starts a series. */
@@ -275,6 +295,11 @@ static qp_status restore_lead(qp_csv_decoder *csv, qp_error *err)
 
 static qp_status read_item(qp_csv_decoder *csv, qp_source *source, qp_item *item, qp_error *err)
 {
+    if (csv->open.continues) {
+        csv->open.continues = false;
+        QP_TRY(qp_item_copy(item, &csv->open, err));
+        return read_series(csv, source, item, err);
+    }
     QP_TRY(next_row(csv, source, err));
     if (csv->lead_skipped)
         QP_TRY(restore_lead(csv, err));
@@ -345,5 +370,6 @@ void qp_csv_free(qp_csv_decoder *csv)
                      &csv->times, &csv->samples, &csv->lines};
     for (size_t i = 0; i < QP_COUNT(lists); i++)
         qp_list_free(lists[i]);
+    qp_item_free(&csv->open);
     qp_arena_free(&csv->arena);
 }

@@ -74,7 +74,7 @@ qp_status qp_csv_put_samples(qp_bytes *bytes, const qp_item *series, size_t from
     for (size_t i = from; i < to; i++) {
         memcpy(at, lead.at, lead.count);
         at += lead.count;
-        double time = series->start + (double)i * series->step;
+        double time = series->start + (double)(series->offset + i) * series->step;
         if (late)
             at += snprintf(at, QP_NUMBER_SIZE, "%.15g,", time);
         else

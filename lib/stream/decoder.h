@@ -25,6 +25,10 @@ typedef struct {
     bool lead_skipped;
     qp_doubles times, samples;
     qp_sizes lines;
+    /* With a `live_step`, times must keep to it, and a series is handed over in pieces whenever the
+     * pipe stalls. `open` then holds its keys and how far it has come. */
+    double live_step;
+    qp_item open;
 } qp_csv_decoder;
 
 qp_status qp_csv_open(qp_csv_decoder *csv, qp_source *source, qp_error *err);

@@ -3,6 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+qp_status qp_names_add(qp_texts *list, const qp_texts *names, qp_error *err)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (!qp_names_have(list, names->at[i]))
+            QP_TRY(QP_APPEND(list, names->at[i], err));
+    return QP_OK;
+}
+
 qp_status qp_names_add_present(qp_texts *list, const qp_item *item, const char *const *names,
                                size_t count, qp_error *err)
 {

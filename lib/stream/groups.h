@@ -13,7 +13,8 @@ typedef struct {
     qp_bytes label;
 } qp_groups;
 
-/* Appends those of `names` that `item` has and `list` lacks. */
+/* Both append those of `names` that `list` lacks; the second only where `item` has them. */
+qp_status qp_names_add(qp_texts *list, const qp_texts *names, qp_error *err);
 qp_status qp_names_add_present(qp_texts *list, const qp_item *item, const char *const *names,
                                size_t count, qp_error *err);
 /* Replaces `label` by the values of the keys, joined so that no two lists give one label. */

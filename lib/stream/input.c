@@ -19,6 +19,12 @@ qp_status qp_input_open(qp_input *input, const char *path, qp_error *err)
     return input->owns_fd ? QP_OK : qp_fail(err, "%s: cannot open: %s", path, strerror(errno));
 }
 
+void qp_input_go_live(qp_input *input, double step, int patience)
+{
+    input->csv.live_step = step;
+    input->source.patience = patience;
+}
+
 static qp_status start(qp_input *input, qp_error *err)
 {
     input->started = true;

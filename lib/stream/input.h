@@ -16,6 +16,9 @@ typedef struct {
 /* Nothing is read until the first item is asked for. */
 void qp_input_attach(qp_input *input, int fd, const char *name);
 qp_status qp_input_open(qp_input *input, const char *path, qp_error *err);
+/* Lets CSV series of this time step come in pieces, once the pipe has stalled for `patience` ms.
+ * Renew the source's patience after each. */
+void qp_input_go_live(qp_input *input, double step, int patience);
 /* QP_END after the last item. A stream with no item fails. */
 qp_status qp_input_next(qp_input *input, qp_item *item, qp_error *err);
 void qp_input_free(qp_input *input);

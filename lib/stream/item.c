@@ -204,7 +204,7 @@ qp_status qp_item_need_samples(const qp_item *item, const char *name, const doub
     for (size_t i = 0; i < item->length; i++)
         if (isnan((*values)[i]))
             return qp_fail(err, "column %s is missing at time %.10g; fill it in", name,
-                           item->start + (double)i * item->step);
+                           item->start + (double)(item->offset + i) * item->step);
     return QP_OK;
 }
 
@@ -292,5 +292,6 @@ void qp_item_drop_key(qp_item *item, const char *name)
 void qp_item_drop_channels(qp_item *item)
 {
     item->channels.count = 0;
-    item->length = 0;
+    item->length = item->offset = 0;
+    item->continues = false;
 }

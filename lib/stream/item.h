@@ -29,6 +29,9 @@ typedef struct {
     QP_LIST(qp_channel) channels; /* none in a table's row */
     size_t length;
     double start, step; /* s */
+    /* On a live pipe a series may come in pieces: this one follows `offset` samples. */
+    size_t offset;
+    bool continues;
     const char *source, *unit; /* where it came from: "stdin", "line", 12 */
     long position;
     const char *prefix; /* goes before the name of each column that is added */

@@ -27,8 +27,11 @@ static qp_status parse_number(const qp_option *option, const char *text, double 
 
 qp_status qp_names_split(const char *text, qp_texts *names, qp_arena *arena, qp_error *err)
 {
-    *names = (qp_texts){.at = QP_NEW(arena, const char *, strlen(text) + 1)};
+    const char **grown = QP_NEW(arena, const char *, names->count + strlen(text) + 1);
     QP_TRY(qp_arena_check(arena, err));
+    for (size_t i = 0; i < names->count; i++)
+        grown[i] = names->at[i];
+    names->at = grown;
     for (const char *at = text;; at++) {
         at += strspn(at, " ");
         size_t length = strcspn(at, ","), kept = length;
@@ -70,7 +73,7 @@ static qp_status parse_numbers(const qp_option *option, const char *text, qp_dou
                                qp_arena *arena, qp_error *err)
 {
     QP_SCOPED(qp_list_free) qp_doubles list = {0};
-    qp_texts entries;
+    qp_texts entries = {0};
     QP_TRY(qp_names_split(text, &entries, arena, err));
     for (size_t i = 0; i < entries.count; i++) {
         double value;
@@ -153,8 +156,10 @@ static qp_status take_option(qp_bindings *bindings, char **argv, int *at, qp_are
     const char *text = word[length] ? word + length + 1 : NULL;
     if (option->type == QP_OPTION_FLAG && text)
         return qp_misuse(err, "--%s takes no value", option->name);
-    if (option->type != QP_OPTION_FLAG && binding->given)
+    if (option->type != QP_OPTION_FLAG && option->type != QP_OPTION_NAMES && binding->given)
         return qp_misuse(err, "--%s is given twice", option->name);
+    if (!text && (!argv[*at + 1] || argv[*at + 1][0] == '-'))
+        text = option->implied;
     if (!text)
         text = option->type == QP_OPTION_FLAG ? "" : argv[++*at];
     if (!text)

@@ -20,6 +20,7 @@ typedef struct {
     const char *value; /* what --help calls the value */
     double min, max;
     const char *fallback, *help;
+    const char *implied; /* the value where none follows the option */
     bool required;
 } qp_option;
 
@@ -51,5 +52,5 @@ typedef QP_LIST(qp_binding) qp_bindings;
 qp_status qp_options_parse(qp_bindings *bindings, int argc, char **argv, qp_texts *operands,
                            qp_arena *arena, qp_error *err);
 qp_status qp_options_describe(const qp_bindings *bindings, qp_bytes *text, qp_error *err);
-/* Splits "a, b" into names that live in `arena`. */
+/* Appends the names in "a, b" to a list that lives in `arena`. */
 qp_status qp_names_split(const char *text, qp_texts *names, qp_arena *arena, qp_error *err);

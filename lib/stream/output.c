@@ -3,8 +3,6 @@
 #include "base/file.h"
 #include "stream/npy.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -163,24 +161,4 @@ void qp_output_free(qp_output *output)
     qp_list_free(&output->held.cells);
     qp_arena_free(&output->held.texts);
     qp_arena_free(&output->arena);
-}
-
-static qp_status write_rows(int fd, const qp_items *rows, qp_error *err)
-{
-    QP_SCOPED(qp_output_free) qp_output output = {.fd = fd, .encoding = QP_CSV};
-    for (size_t i = 0; i < rows->count; i++)
-        QP_TRY(qp_output_put(&output, &rows->at[i], err));
-    return qp_output_finish(&output, err);
-}
-
-qp_status qp_table_write(const char *path, const qp_items *rows, qp_error *err)
-{
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return qp_fail(err, "%s: cannot create: %s", path, strerror(errno));
-    qp_status status = write_rows(fd, rows, err);
-    if (close(fd) != 0 && status == QP_OK)
-        status = qp_fail(err, "cannot write: %s", strerror(errno));
-    QP_TRY_IN(status, err, "%s", path);
-    return QP_OK;
 }

@@ -32,5 +32,3 @@ qp_status qp_output_finish(qp_output *output, qp_error *err);
 /* Ends the output with an "#error" line, which every reader refuses. */
 void qp_output_abandon(qp_output *output, const char *filter, const char *message);
 void qp_output_free(qp_output *output);
-/* Writes a table to a file of its own, as CSV. */
-qp_status qp_table_write(const char *path, const qp_items *rows, qp_error *err);

@@ -1,6 +1,7 @@
 #include "stream/source.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -58,4 +59,17 @@ qp_status qp_source_refuse_error(const qp_source *source, size_t offset, qp_erro
         return QP_OK;
     int length = (int)QP_MIN(strcspn(at + 6, "\r\n"), (size_t)600);
     return qp_fail(err, "upstream failed:%.*s", length, at + 6);
+}
+
+qp_status qp_source_stalls(qp_source *source, bool *stalls, qp_error *err)
+{
+    *stalls = false;
+    while (!source->ended && qp_source_left(source) < MAX_LINE && !strchr(qp_source_at(source), '\n')) {
+        struct pollfd pipe = {.fd = source->fd, .events = POLLIN};
+        for (int wait = 0; poll(&pipe, 1, wait) == 0; wait = 1)
+            if ((*stalls = source->patience-- <= 0))
+                return QP_OK;
+        QP_TRY(qp_source_fill(source, qp_source_left(source) + 1, err));
+    }
+    return QP_OK;
 }

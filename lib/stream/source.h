@@ -11,6 +11,7 @@ typedef struct {
     /* Runs before a read that may wait, so that a live pipe's answers are not held back. */
     qp_status (*before_read)(void *context, qp_error *err);
     void *context;
+    int patience; /* ms that qp_source_stalls may still wait */
 } qp_source;
 
 static inline const char *qp_source_at(const qp_source *source)
@@ -29,3 +30,5 @@ qp_status qp_source_fill(qp_source *source, size_t wanted, qp_error *err);
 qp_status qp_source_line(qp_source *source, size_t offset, size_t *length, qp_error *err);
 /* Fails, quoting it, where the bytes `offset` on are a failed filter's last line. */
 qp_status qp_source_refuse_error(const qp_source *source, size_t offset, qp_error *err);
+/* Whether the next line has yet to come, after waiting for it out of `patience`. */
+qp_status qp_source_stalls(qp_source *source, bool *stalls, qp_error *err);

@@ -1,0 +1,44 @@
+/* predict: applies a model to a table or to series. */
+#include "learn/model_file.h"
+#include "learn/tabular.h"
+#include "learn/windows.h"
+
+typedef struct {
+    bool from_rest, attention;
+} settings;
+
+static const qp_option options[] = {
+    {"from-rest", QP_FLAG(settings, from_rest),
+     .help = "assume stillness before each series, instead of warming up on its start"},
+    {"attention", QP_FLAG(settings, attention),
+     .help = "write S-DAN's weights, for the window before each series' peak"},
+    {0},
+};
+
+static qp_status run(qp_cli *cli, void *context, qp_error *err)
+{
+    const settings *set = context;
+    QP_SCOPED(qp_learner_free) qp_learner learner = {0};
+    QP_TRY(qp_model_load(cli->operands.at[0], &learner, err));
+    if (learner.kind == &qp_seq2seq)
+        return qp_fail(err, "a seq2seq model stands in for modes; use modal-respond --model");
+    if (json_object_get(learner.about, "targets"))
+        return qp_window_predict(&learner, set->from_rest, set->attention, cli, err);
+    if (set->from_rest || set->attention)
+        return qp_misuse(err, "--from-rest and --attention are for models of series");
+    return qp_table_predict(&learner, cli, err);
+}
+
+int main(int argc, char **argv)
+{
+    static const qp_command command = {
+        .name = "predict",
+        .summary = "Add a model's predictions to a table or to series",
+        .example = "frame-sample --count 5 | predict <(frame-sample --count 200 | train --model mlp --inputs stories --target t1)",
+        .operands = "MODEL",
+        .options = options,
+        .traits = QP_TABLE_FILTER | QP_USES_CORES,
+        .run = run,
+    };
+    return qp_cli_main(&command, &(settings){0}, argc, argv);
+}

@@ -1,0 +1,120 @@
+/* train: fits a model to a table, to windows, or to oscillators under motions. */
+#include "learn/model_file.h"
+#include "learn/tabular.h"
+#include "learn/windows.h"
+#include "study/neuro_modal.h"
+
+#include <math.h>
+
+typedef struct {
+    int kind, activation;
+    qp_table_request table;
+    qp_doubles layers;
+    qp_architecture shape;
+    qp_schedule schedule;
+    double noise;
+    const char *loss, *checkpoint;
+} settings;
+
+static const qp_option options[] = {
+    {"model", QP_CHOICE(settings, kind, QP_KINDS), .required = true, .help = "the kind of model"},
+    {"inputs", QP_NAMES(settings, table.inputs, "COLUMNS"), .help = "a table's columns to learn from"},
+    {"target", QP_TEXT(settings, table.target, "COLUMN"), .help = "the column to predict"},
+    {"log", QP_NAMES(settings, table.logs, "COLUMNS"), .help = "take the logarithm of these"},
+    {"pca", QP_INTEGER(settings, table.components, 1, 1000),
+     .help = "reduce the inputs to this many principal components"},
+    {"layers", QP_NUMBERS(settings, layers, 1, 4096), .fallback = "70,70,70,70",
+     .help = "mlp: the hidden layers' widths"},
+    {"activation", QP_CHOICE(settings, activation, QP_ACTIVATIONS), .fallback = "relu",
+     .help = "mlp: their activation"},
+    {"units", QP_INTEGER(settings, shape.units, 1, 2048),
+     .help = "the LSTM's size (default 128, and 16 for seq2seq)"},
+    {"attention", QP_INTEGER(settings, shape.attention, 1, 1024), .fallback = "64",
+     .help = "sdan: the size of queries, keys and values"},
+    {"order", QP_INTEGER(settings, shape.order, 1, 1e4),
+     .help = "steps of the past that var or xgb sees (default: var chooses, xgb 32)"},
+    {"depth", QP_INTEGER(settings, shape.depth, 1, 16), .fallback = "6", .help = "xgb: of a tree"},
+    {"epochs", QP_INTEGER(settings, schedule.epochs, 1, 1e6), .help = "the most epochs, or rounds"},
+    {"batch", QP_INTEGER(settings, schedule.batch, 1, 1e6), .help = "examples in one update"},
+    {"rate", QP_NUMBER(settings, schedule.rate, "RATE", 1e-12, 1e30), .help = "the first learning rate"},
+    {"patience", QP_INTEGER(settings, schedule.patience, 1, 1e6),
+     .help = "stop after this many epochs without gain"},
+    {"noise", QP_NUMBER(settings, noise, "SHARE", 0, 10), .fallback = "0",
+     .help = "add noise of this share of each channel's s.d. to training windows"},
+    {"loss", QP_TEXT(settings, loss, "FILE"), .help = "write the loss curve there"},
+    {"checkpoint", QP_TEXT(settings, checkpoint, "FILE"),
+     .help = "save each epoch there, and resume from it if it exists"},
+    {0},
+};
+
+static qp_status refuse_foreign_options(const qp_cli *cli, const qp_kind *kind, qp_diet diet, qp_error *err)
+{
+    static const char *const optional[] = {"layers ", "activation ", "units ", "attention ", "order ",
+                                           "depth ", "batch ", "checkpoint ", "inputs ", "target ",
+                                           "log ", "pca ", "noise "};
+    const char *by_diet = diet == QP_FROM_TABLE ? "inputs target log pca " : diet == QP_FROM_WINDOWS ? "noise " : "";
+    for (size_t i = 0; i < QP_COUNT(optional); i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%.*s", (int)strlen(optional[i]) - 1, optional[i]);
+        if (qp_cli_given(cli, name) && !strstr(kind->options, optional[i]) && !strstr(by_diet, optional[i]))
+            return qp_misuse(err, "--%s does not apply to %s here", name, kind->name);
+    }
+    return QP_OK;
+}
+
+static qp_status choose_sizes(const settings *set, qp_learner *learner, qp_error *err)
+{
+    qp_architecture *shape = &learner->shape;
+    *shape = set->shape;
+    shape->activation = set->activation;
+    if (shape->units < 0)
+        shape->units = learner->kind == &qp_seq2seq ? 16 : 128;
+    if (set->layers.count > QP_MAX_LAYERS)
+        return qp_misuse(err, "--layers takes up to %d widths", QP_MAX_LAYERS);
+    for (size_t i = 0; i < set->layers.count; i++)
+        shape->layers[shape->layer_count++] = lround(set->layers.at[i]);
+    return QP_OK;
+}
+
+static qp_status run(qp_cli *cli, void *context, qp_error *err)
+{
+    const settings *set = context;
+    const qp_kind *kind = qp_kind_at((size_t)set->kind);
+    bool on_table = kind->diets == QP_FROM_TABLE ||
+                    (kind->diets & QP_FROM_TABLE && (set->table.inputs.count || set->table.target));
+    qp_diet diet = on_table ? QP_FROM_TABLE : (qp_diet)(kind->diets & ~QP_FROM_TABLE);
+    QP_TRY(refuse_foreign_options(cli, kind, diet, err));
+    if (on_table && (!set->table.inputs.count || !set->table.target))
+        return qp_misuse(err, "a model of a table needs --inputs and --target");
+    if (qp_cli_shows_output())
+        return qp_misuse(err, "a model is binary; send it to a file with > FILE");
+
+    QP_SCOPED(qp_learner_free) qp_learner learner = {.kind = kind};
+    QP_SCOPED(qp_training_free)
+    qp_training training = {.schedule = qp_schedule_complete(set->schedule, kind),
+                            .checkpoint = set->checkpoint,
+                            .cli = cli};
+    QP_TRY(choose_sizes(set, &learner, err));
+    QP_TRY(on_table                  ? qp_table_train(&learner, &set->table, &training, err)
+           : diet == QP_FROM_WINDOWS ? qp_window_train(&learner, set->noise, &training, err)
+                                     : qp_neuro_modal_train(&learner, &training, err));
+    qp_training_report(&learner, &training, err);
+    QP_TRY(qp_model_save(&learner, &cli->output, err));
+    /* The model is worth more than its curve: a failure here must not cost it. */
+    if (set->loss && qp_training_write_loss(&training, set->loss, err) != QP_OK)
+        qp_note(err, "no loss curve: %s", err->message);
+    return QP_OK;
+}
+
+int main(int argc, char **argv)
+{
+    static const qp_command command = {
+        .name = "train",
+        .summary = "Fit a model, and write it to standard output",
+        .example = "frame-sample --count 200 | train --model mlp --inputs stories,col_depth --target t1 > t1.model",
+        .options = options,
+        .traits = QP_USES_SEED | QP_USES_CORES,
+        .run = run,
+    };
+    return qp_cli_main(&command, &(settings){0}, argc, argv);
+}

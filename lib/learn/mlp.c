@@ -1,0 +1,106 @@
+/* The multilayer perceptron, with a linear output. */
+#include "learn/dense.h"
+#include "learn/descent.h"
+
+#include <math.h>
+
+enum { AT_ONCE = 64 };
+
+typedef struct {
+    qp_rows values[QP_MAX_LAYERS + 1], slope;
+} workspace;
+
+static qp_status build(qp_learner *learner, qp_error *err)
+{
+    const qp_architecture *shape = &learner->shape;
+    qp_dense *layers = learner->state = QP_NEW(&learner->arena, qp_dense, QP_MAX_LAYERS + 1);
+    QP_TRY(qp_arena_check(&learner->arena, err));
+    size_t inputs = qp_input_size(shape);
+    for (long i = 0; i <= shape->layer_count; i++) {
+        bool hidden = i < shape->layer_count;
+        size_t outputs = hidden ? (size_t)shape->layers[i] : qp_output_size(shape);
+        float gain = !hidden ? 1 : shape->activation == QP_SIGMOID ? 24 : 3;
+        layers[i] = qp_dense_declare(
+            &learner->parameters,
+            (qp_tensor){qp_arena_printf(&learner->arena, "layer%ld", i + 1), inputs, 1, outputs,
+                        sqrtf(gain / (float)inputs), .is_reversed = i > 0});
+        inputs = outputs;
+    }
+    return QP_OK;
+}
+
+static void *take_workspace(const qp_learner *learner, bool learns, qp_arena *arena)
+{
+    const qp_dense *layers = learner->state;
+    workspace *work = QP_NEW(arena, workspace, 1);
+    size_t widest = 0;
+    for (long i = 0; work && i <= learner->shape.layer_count; i++) {
+        work->values[i] = qp_rows_take(arena, AT_ONCE, layers[i].weight.columns);
+        widest = QP_MAX(widest, work->values[i].stride);
+    }
+    if (work && learns)
+        work->slope = qp_rows_take(arena, AT_ONCE, widest);
+    return work;
+}
+
+static void activate(qp_activation activation, qp_vf *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (activation == QP_RELU)
+            values[i] = qp_max(qp_splat(0), values[i]);
+        else if (activation == QP_TANH)
+            values[i] = qp_tanh(values[i]);
+        else
+            values[i] = qp_sigmoid(values[i]);
+}
+
+/* Replaces the activations by the slopes of their inputs. */
+static void deactivate(qp_activation activation, qp_vf *values, const qp_vf *slope, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (activation == QP_RELU)
+            values[i] = qp_where(values[i] > 0, slope[i]);
+        else if (activation == QP_TANH)
+            values[i] = slope[i] * (1 - values[i] * values[i]);
+        else
+            values[i] = slope[i] * values[i] * (1 - values[i]);
+}
+
+static void pass(const qp_learner *learner, void *context, qp_batch *batch)
+{
+    const qp_dense *layers = learner->state;
+    const workspace *work = context;
+    qp_activation activation = (qp_activation)learner->shape.activation;
+    size_t count = batch->count, last = (size_t)learner->shape.layer_count;
+    qp_view inputs[QP_MAX_LAYERS + 2] = {{batch->x, layers[0].weight.rows, 1}};
+    for (size_t i = 0; i <= last; i++) {
+        qp_rows values = work->values[i];
+        qp_dense_forward(&layers[i], &learner->parameters, count, inputs[i], values);
+        if (i < last)
+            activate(activation, (qp_vf *)values.at, count * values.stride / QP_LANES);
+        inputs[i + 1] = qp_plain(values);
+    }
+    for (size_t s = 0; s < count; s++)
+        qp_batch_settle(batch, s, layers[last].weight.columns,
+                        qp_rows_from(work->values[last], s, 0).at, 1);
+    for (size_t i = last + 1; batch->gradient && i-- > 0;) {
+        qp_rows slope = i ? (qp_rows){work->slope.at, work->values[i - 1].stride} : (qp_rows){0};
+        qp_dense_backward(&layers[i], &learner->parameters, count, inputs[i], work->values[i],
+                          batch->gradient, slope);
+        if (i)
+            deactivate(activation, (qp_vf *)work->values[i - 1].at, (qp_vf *)slope.at,
+                       count * slope.stride / QP_LANES);
+    }
+}
+
+const qp_kind qp_mlp = {
+    .name = "mlp",
+    .diets = QP_FROM_TABLE,
+    .options = "layers activation batch checkpoint ",
+    .usual = {.epochs = 500, .patience = 30, .rate = 2e-3},
+    .at_once = AT_ONCE,
+    .build = build,
+    .fit = qp_descend,
+    .workspace = take_workspace,
+    .pass = pass,
+};

@@ -1,0 +1,40 @@
+/* Models of one column of a table from others. */
+#pragma once
+
+#include "learn/learner.h"
+
+typedef struct {
+    qp_texts inputs, logs;
+    const char *target;
+    long components; /* of PCA; below one, none */
+} qp_table_request;
+
+/* From the filter's input. `learner` has its kind and sizes, and is built here. */
+qp_status qp_table_train(qp_learner *learner, const qp_table_request *request, qp_training *training,
+                         qp_error *err);
+/* From the filter's input to its output. */
+qp_status qp_table_predict(qp_learner *learner, qp_cli *cli, qp_error *err);
+
+/* How columns become a model's floats. `columns` are the inputs and then the target. */
+typedef struct {
+    qp_texts columns;
+    double *logged, *mean, *sd; /* of each column; the last two after any logarithm */
+    double *lowest, *highest;   /* likewise, over the training rows */
+    size_t components;          /* zero without PCA */
+    double *loadings;           /* components x inputs */
+    double *offset, *gain;      /* bring each feature's training range to -1..1 */
+} qp_table_coding;
+
+static inline size_t qp_coding_features(const qp_table_coding *coding)
+{
+    return coding->components ? coding->components : coding->columns.count - 1;
+}
+
+/* The first `count` columns of a row, after any logarithm; NaN where missing. */
+qp_status qp_coding_read(const qp_table_coding *coding, const qp_item *row, size_t count,
+                         double *values, qp_error *err);
+/* Z-scores or principal components, before `offset` and `gain`. */
+double qp_coding_feature(const qp_table_coding *coding, const double *values, size_t feature);
+void qp_coding_apply(const qp_table_coding *coding, const double *values, float *x);
+qp_status qp_coding_save(const qp_table_coding *coding, qp_learner *learner, qp_error *err);
+qp_status qp_coding_load(qp_table_coding *coding, qp_learner *learner, qp_error *err);

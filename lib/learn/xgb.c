@@ -1,0 +1,201 @@
+/* Gradient-boosted trees, through libxgboost: a tree for each output in each round. From a window
+ * they see the last `order` steps of every channel, and the known channels over the horizon. */
+#include "learn/learner.h"
+
+#include <math.h>
+#include <xgboost/c_api.h>
+
+enum { AT_ONCE = 256, USUAL_ORDER = 32, MAX_VALUES = 8000000 };
+
+#define XGB(call) QP_TRY((call) == 0 ? QP_OK : qp_fail(err, "XGBoost: %.300s", XGBGetLastError()))
+
+typedef struct {
+    BoosterHandle booster;
+    size_t count;     /* of features */
+    size_t *features; /* their places in an input */
+} forest;
+
+static qp_status build(qp_learner *learner, qp_error *err)
+{
+    qp_architecture *shape = &learner->shape;
+    forest *trees = learner->state = QP_NEW(&learner->arena, forest, 1);
+    size_t *features = QP_NEW(&learner->arena, size_t, qp_input_size(shape));
+    QP_TRY(qp_arena_check(&learner->arena, err));
+    shape->order = shape->order < 1 ? USUAL_ORDER : shape->order;
+    trees->features = features;
+    for (long t = 0; t < shape->steps; t++)
+        for (long c = 0; c < shape->channels; c++)
+            if (shape->steps - t <= shape->order + (c < shape->predicted ? 0 : shape->horizon))
+                features[trees->count++] = (size_t)(t * shape->channels + c);
+    return QP_OK;
+}
+
+static void pick_features(const qp_learner *learner, const float *x, float *features)
+{
+    const forest *trees = learner->state;
+    for (size_t i = 0; i < trees->count; i++)
+        features[i] = x[trees->features[i]];
+}
+
+/* NumPy's array interface, which the library takes as JSON. */
+static const char *describe(const float *data, size_t rows, size_t columns, char text[160])
+{
+    snprintf(text, 160, "{\"data\":[%zu,true],\"shape\":[%zu,%zu],\"typestr\":\"<f4\",\"version\":3}",
+             (size_t)data, rows, columns);
+    return text;
+}
+
+static void free_matrix(DMatrixHandle *matrix)
+{
+    if (*matrix)
+        XGDMatrixFree(*matrix);
+}
+
+/* The library needs the examples written out, so many windows are thinned evenly. */
+static qp_status make_matrix(const qp_learner *learner, const qp_training *training,
+                             const qp_examples *examples, DMatrixHandle *matrix, qp_error *err)
+{
+    QP_SCOPED(qp_arena_free) qp_arena arena = {0};
+    size_t width = ((forest *)learner->state)->count, outputs = qp_output_size(&learner->shape);
+    size_t most = learner->shape.steps > 1 ? MAX_VALUES / (width + 2 * outputs) + 1 : SIZE_MAX;
+    size_t rows = QP_MIN(examples->count, examples == &training->train ? most : most / 4 + 1);
+    float *x = QP_NEW(&arena, float, qp_input_size(&learner->shape));
+    float *features = QP_NEW(&arena, float, rows *width), *labels = QP_NEW(&arena, float, rows *outputs);
+    QP_TRY(qp_arena_check(&arena, err));
+    if (rows < examples->count && examples == &training->train)
+        qp_note(err, "xgb takes %zu of the %zu windows, evenly spread", rows, examples->count);
+    for (size_t i = 0; i < rows; i++) {
+        qp_random random = qp_random_start((uint64_t)training->cli->seed, i);
+        examples->gather(examples->source, i * examples->count / rows,
+                         examples == &training->train ? &random : NULL, x, labels + i * outputs);
+        pick_features(learner, x, features + i * width);
+    }
+    char text[160];
+    XGB(XGDMatrixCreateFromMat(features, rows, width, NAN, matrix));
+    XGB(XGDMatrixSetInfoFromInterface(*matrix, "label", describe(labels, rows, outputs, text)));
+    return QP_OK;
+}
+
+static qp_status configure(const qp_learner *learner, const qp_training *training, qp_error *err)
+{
+    bool windows = learner->shape.steps > 1;
+    double rate = isnan(training->schedule.rate) ? (windows ? 0.3 : 0.05) : training->schedule.rate;
+    qp_named numbers[] = {{"eta", rate},
+                          {"max_depth", (double)learner->shape.depth},
+                          {"max_bin", windows ? 64 : 256},
+                          {"subsample", 0.8},
+                          {"colsample_bytree", windows ? 0.5 : 1},
+                          {"base_score", 0},
+                          {"verbosity", 0},
+                          {"seed", (double)(training->cli->seed % INT32_MAX)},
+                          {"nthread", (double)training->cli->jobs}};
+    BoosterHandle booster = ((forest *)learner->state)->booster;
+    for (size_t i = 0; i < QP_COUNT(numbers); i++) {
+        char text[QP_NUMBER_SIZE];
+        qp_number_format(numbers[i].value, text);
+        XGB(XGBoosterSetParam(booster, numbers[i].name, text));
+    }
+    XGB(XGBoosterSetParam(booster, "tree_method", "hist"));
+    return QP_OK;
+}
+
+static qp_status keep_rounds(qp_learner *learner, int rounds, qp_error *err)
+{
+    forest *trees = learner->state;
+    BoosterHandle all = trees->booster;
+    XGB(XGBoosterSlice(all, 0, rounds, 1, &trees->booster));
+    XGBoosterFree(all);
+    bst_ulong size;
+    const char *bytes;
+    XGB(XGBoosterSaveModelToBuffer(trees->booster, "{\"format\":\"ubj\"}", &size, &bytes));
+    return qp_bytes_add(&learner->blob, bytes, size, err);
+}
+
+static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
+{
+    QP_SCOPED(free_matrix) DMatrixHandle train = NULL, valid = NULL;
+    forest *trees = learner->state;
+    QP_TRY(make_matrix(learner, training, &training->train, &train, err));
+    QP_TRY(make_matrix(learner, training, &training->valid, &valid, err));
+    DMatrixHandle both[] = {train, valid};
+    XGB(XGBoosterCreate(both, 2, &trees->booster));
+    QP_TRY(configure(learner, training, err));
+    bool windows = learner->shape.steps > 1;
+    long rounds = training->schedule.epochs ? training->schedule.epochs : windows ? 40 : 3000;
+    double least = INFINITY;
+    int best = 0;
+    for (int round = 0; round < rounds && round - best <= training->schedule.patience; round++) {
+        const char *report;
+        XGB(XGBoosterUpdateOneIter(trees->booster, round, train));
+        XGB(XGBoosterEvalOneIter(trees->booster, round, both, (const char *[]){"a", "b"}, 2, &report));
+        double row[QP_LOSS_COLUMNS] = {NAN, NAN, NAN};
+        for (int i = 0; i < 2 && (report = strchr(report, ':')); i++)
+            if (qp_number_scan(++report, &row[i]) && !windows)
+                row[i] *= row[i];
+        for (int i = 0; i < QP_LOSS_COLUMNS; i++)
+            QP_TRY(QP_APPEND(&training->history, row[i], err));
+        best = row[1] < least ? round : best;
+        least = fmin(least, row[1]);
+        qp_cli_progress(training->cli, "round %d, best validation loss %.4g", round + 1, least);
+    }
+    return keep_rounds(learner, best + 1, err);
+}
+
+static qp_status load(qp_learner *learner, qp_error *err)
+{
+    forest *trees = learner->state;
+    XGB(XGBoosterCreate(NULL, 0, &trees->booster));
+    XGB(XGBoosterSetParam(trees->booster, "verbosity", "0"));
+    XGB(XGBoosterLoadModelFromBuffer(trees->booster, learner->blob.at, learner->blob.count));
+    XGB(XGBoosterSetParam(trees->booster, "nthread", "1"));
+    return QP_OK;
+}
+
+static void *take_workspace(const qp_learner *learner, bool learns, qp_arena *arena)
+{
+    (void)learns;
+    return QP_NEW(arena, float, AT_ONCE *((forest *)learner->state)->count);
+}
+
+/* A failure gives NaN, which callers refuse. */
+static void pass(const qp_learner *learner, void *workspace, qp_batch *batch)
+{
+    static const char config[] = "{\"type\":0,\"training\":false,\"iteration_begin\":0,\"cache_id\":0,"
+                                 "\"iteration_end\":0,\"strict_shape\":true,\"missing\":NaN}";
+    const forest *trees = learner->state;
+    size_t outputs = qp_output_size(&learner->shape);
+    float *features = workspace;
+    for (size_t s = 0; s < batch->count; s++)
+        pick_features(learner, batch->x + s * qp_input_size(&learner->shape), features + s * trees->count);
+    const bst_ulong *shape;
+    bst_ulong dimensions;
+    const float *y;
+    char text[160];
+    bool done = XGBoosterPredictFromDense(trees->booster,
+                                          describe(features, batch->count, trees->count, text), config,
+                                          NULL, &shape, &dimensions, &y) == 0 &&
+                shape[0] * shape[1] == batch->count * outputs;
+    for (size_t i = 0; i < batch->count * outputs; i++)
+        batch->y[i] = done ? y[i] : NAN;
+}
+
+static void release(qp_learner *learner)
+{
+    forest *trees = learner->state;
+    if (trees->booster)
+        XGBoosterFree(trees->booster);
+}
+
+const qp_kind qp_xgb = {
+    .name = "xgb",
+    .diets = QP_FROM_TABLE | QP_FROM_WINDOWS,
+    .options = "order depth ",
+    .usual = {.patience = 50, .rate = NAN},
+    .at_once = AT_ONCE,
+    .build = build,
+    .fit = fit,
+    .workspace = take_workspace,
+    .pass = pass,
+    .load = load,
+    .release = release,
+};
