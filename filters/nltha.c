@@ -2,10 +2,7 @@
 #include "frame/shake.h"
 #include "stream/map.h"
 
-typedef struct {
-    bool history, stories;
-    long substeps;
-} settings;
+typedef qp_shake_request settings;
 
 static const qp_option options[] = {
     {"history", QP_FLAG(settings, history), .help = "write the response in time"},
@@ -17,17 +14,7 @@ static const qp_option options[] = {
 
 static qp_status analyse(qp_item *motion, qp_output *output, const void *context, qp_error *err)
 {
-    const settings *set = context;
-    QP_SCOPED(qp_model_free) qp_model model = {0};
-    QP_SCOPED(qp_response_free) qp_frame_response response = {0};
-    qp_ground ground;
-    QP_TRY(qp_model_read(&model, motion, err));
-    QP_TRY(qp_ground_read(motion, &model, &ground, err));
-    QP_TRY(qp_response_create(&response, &model, ground.length, set->history, err));
-    QP_TRY(qp_shake(&model, &ground, (size_t)set->substeps, &response, err));
-    if (!qp_item_key(motion, "t1"))
-        QP_TRY(qp_item_add_number(motion, "t1", model.periods[0], err));
-    return qp_response_write(&response, set->stories, motion, output, err);
+    return qp_shake(motion, context, output, err);
 }
 
 static qp_status run(qp_cli *cli, void *set, qp_error *err)

@@ -1,5 +1,7 @@
 #include "frame/frame.h"
 
+#include "base/random.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -152,4 +154,18 @@ qp_status qp_frame_add_geometry(qp_item *item, const qp_frame *frame, qp_error *
         if (columns[i].kinds & PLANE && isnan(columns[i].fallback))
             QP_TRY(qp_item_add_number(item, columns[i].name, *field(frame, i), err));
     return QP_OK;
+}
+
+uint64_t qp_frame_hash(const qp_frame *frame)
+{
+    uint64_t hash = qp_hash(0, frame->spans, sizeof frame->spans);
+    for (size_t i = 0; i < QP_COUNT(columns); i++)
+        hash = qp_hash(hash, field(frame, i), sizeof(double));
+    return hash;
+}
+
+void qp_frame_heights(const qp_frame *frame, double *heights)
+{
+    for (size_t story = 0; story < (size_t)frame->stories; story++)
+        heights[story] = story ? frame->story_height : frame->first_height;
 }

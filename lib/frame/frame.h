@@ -33,10 +33,9 @@ qp_status qp_frame_read(const qp_item *item, qp_frame *frame, qp_error *err);
 /* Adds a plane frame's eleven columns that have no default. */
 qp_status qp_frame_add_geometry(qp_item *item, const qp_frame *frame, qp_error *err);
 
-static inline double qp_frame_story_height(const qp_frame *frame, size_t story)
-{
-    return story == 0 ? frame->first_height : frame->story_height;
-}
+uint64_t qp_frame_hash(const qp_frame *frame);
+/* Of each storey, from the ground up. */
+void qp_frame_heights(const qp_frame *frame, double *heights);
 
 static inline double qp_frame_height(const qp_frame *frame)
 {

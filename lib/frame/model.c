@@ -85,6 +85,7 @@ qp_status qp_model_build(qp_model *model, const qp_frame *frame, qp_error *err)
 {
     model->frame = *frame;
     model->stories = (size_t)frame->stories;
+    qp_frame_heights(frame, model->heights);
     QP_TRY(frame->is_space ? qp_layout_space(model, err) : qp_layout_plane(model, err));
 
     size_t half = half_bandwidth(model), modes = frame->is_space ? 3 : 1;

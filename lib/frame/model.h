@@ -32,6 +32,7 @@ typedef struct {
     size_t stories, per_floor, size, sway_joints;
     int directions;
     QP_LIST(qp_member) members; /* columns first */
+    double heights[QP_MAX_STORIES];
     double *mass, *gravity;     /* kg or kg m2; N */
     qp_band stiffness;          /* uncracked, before gravity */
     double periods[3];          /* the first of a plane frame, three of a space frame */

@@ -12,7 +12,7 @@ static void connect(const qp_model *model, qp_member *member, int end, size_t le
 static qp_status add_column(qp_model *model, size_t story, size_t line, qp_error *err)
 {
     const qp_frame *frame = &model->frame;
-    double length = qp_frame_story_height(frame, story);
+    double length = model->heights[story];
     qp_member column = {.axes = 1,
                         .is_column = true,
                         .profile = frame->column,

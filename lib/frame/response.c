@@ -2,27 +2,24 @@
 
 #include <math.h>
 
-qp_status qp_ground_read(const qp_item *item, const qp_model *model, qp_ground *ground,
+qp_status qp_ground_read(const qp_item *item, int directions, qp_ground *ground,
                          qp_error *err)
 {
     *ground = (qp_ground){.length = item->length, .step = item->step};
     if (qp_item_channel(item, "accel_g") || !qp_item_channel(item, "accel_x_g"))
         return qp_item_need_samples(item, "accel_g", &ground->accel_g[0], err);
-    if (model->directions == 1)
-        return qp_fail(err, "a plane frame takes one component, accel_g; leave out gm-combine");
+    if (directions == 1)
+        return qp_fail(err, "this structure takes one component, accel_g; leave out gm-combine");
     QP_TRY(qp_item_need_samples(item, "accel_x_g", &ground->accel_g[0], err));
     return qp_item_need_samples(item, "accel_y_g", &ground->accel_g[1], err);
 }
 
-qp_status qp_response_create(qp_frame_response *response, const qp_model *model, size_t length,
-                             bool with_history, qp_error *err)
+qp_status qp_response_create(qp_frame_response *response, bool with_history, qp_error *err)
 {
-    size_t values = model->stories * QP_QUANTITIES;
-    if (with_history && (values + 1) * (size_t)model->directions * length > QP_MAX_VALUES)
+    size_t values = response->floors * QP_QUANTITIES, length = response->length;
+    if (with_history && (values + 1) * (size_t)response->directions * length > QP_MAX_VALUES)
         return qp_fail(err, "the history would be above the limit of %d values", QP_MAX_VALUES);
-    response->model = model;
-    response->length = length;
-    for (int d = 0; d < model->directions; d++) {
+    for (int d = 0; d < response->directions; d++) {
         response->latest[d] = qp_arena_take(&response->arena, values, sizeof(double));
         response->peak[d] = qp_arena_take(&response->arena, values, sizeof(double));
         if (!with_history)
@@ -38,34 +35,11 @@ void qp_response_free(qp_frame_response *response)
     qp_arena_free(&response->arena);
 }
 
-static double *history_of(const qp_frame_response *response, int direction, size_t floor,
-                          int quantity)
-{
-    return response->history[direction] +
-           (floor * QP_QUANTITIES + (size_t)quantity) * response->length;
-}
-
-double qp_response_note(qp_frame_response *response, int direction, size_t floor,
-                        double displacement, double accel_g)
-{
-    double *latest = response->latest[direction][floor], *peak = response->peak[direction][floor];
-    double below = floor ? response->latest[direction][floor - 1][QP_DISPLACEMENT] : 0;
-    latest[QP_DISPLACEMENT] = displacement;
-    latest[QP_DRIFT] = (displacement - below) / qp_frame_story_height(&response->model->frame, floor);
-    latest[QP_ACCELERATION] = accel_g;
-    for (int q = 0; q < QP_QUANTITIES; q++) {
-        peak[q] = QP_MAX(peak[q], fabs(latest[q]));
-        if (response->history[direction])
-            history_of(response, direction, floor, q)[response->samples] = latest[q];
-    }
-    return latest[QP_DRIFT];
-}
-
 /* "drift" and "" give drift, or drift_x in a space frame; "accel" and "_g" give accel_x_g. */
 static const char *name_of(const qp_frame_response *response, qp_item *item, const char *stem,
                            int direction, const char *unit)
 {
-    const char *axis = response->model->directions == 1 ? "" : direction ? "_y" : "_x";
+    const char *axis = response->directions == 1 ? "" : direction ? "_y" : "_x";
     return qp_arena_printf(&item->arena, "%s%s%s", stem, axis, unit);
 }
 
@@ -77,24 +51,24 @@ static qp_status add_largest(const qp_frame_response *response, qp_item *item, c
     bool known = values == response->peak ? response->outcome != QP_UNSTABLE
                                           : response->outcome == QP_ENDED;
     double largest[2] = {known ? 0 : NAN, known ? 0 : NAN};
-    for (int d = 0; known && d < response->model->directions; d++)
+    for (int d = 0; known && d < response->directions; d++)
         for (size_t floor = first; floor < end; floor++)
             largest[d] = fmax(largest[d], fabs(values[d][floor][quantity]));
     QP_TRY(qp_item_add_number(item, qp_arena_printf(&item->arena, "%s%s", stem, unit),
                               fmax(largest[0], largest[1]), err));
-    for (int d = 0; d < 2 && response->model->directions == 2; d++)
+    for (int d = 0; d < 2 && response->directions == 2; d++)
         QP_TRY(qp_item_add_number(item, name_of(response, item, stem, d, unit), largest[d], err));
     return QP_OK;
 }
 
 static qp_status add_summary(const qp_frame_response *response, qp_item *item, qp_error *err)
 {
-    size_t top = response->model->stories;
+    size_t top = response->floors;
     QP_TRY(add_largest(response, item, "midr", "", response->peak, QP_DRIFT, 0, top, err));
     QP_TRY(add_largest(response, item, "roof_disp", "", response->peak, QP_DISPLACEMENT, top - 1,
                        top, err));
     QP_TRY(add_largest(response, item, "pfa", "_g", response->peak, QP_ACCELERATION, 0, top, err));
-    if (response->is_linear)
+    if (response->outcome == QP_LINEAR)
         return QP_OK;
     return add_largest(response, item, "residual_drift", "", response->latest, QP_DRIFT, 0, top, err);
 }
@@ -104,9 +78,10 @@ static qp_status add_story_peaks(const qp_frame_response *response, qp_item *ite
 {
     static const char *const stems[] = {"peak_disp", "peak_drift", "peak_accel"};
     for (qp_quantity q = 0; q < QP_QUANTITIES; q++)
+        if (q != QP_DRIFT || response->heights)
         QP_TRY(add_largest(response, item, stems[q], q == QP_ACCELERATION ? "_g" : "",
                            response->peak, q, floor, floor + 1, err));
-    if (response->is_linear)
+    if (response->outcome == QP_LINEAR)
         return QP_OK;
     return add_largest(response, item, "residual_drift", "", response->latest, QP_DRIFT, floor,
                        floor + 1, err);
@@ -128,18 +103,18 @@ static qp_status add_floor(const qp_frame_response *response, qp_item *item, siz
 {
     static const char *const stems[] = {"disp", "drift", "accel"};
     for (int q = 0; q < QP_QUANTITIES; q++)
-        for (int d = 0; d < response->model->directions; d++) {
+        for (int d = 0; d < response->directions && (q != QP_DRIFT || response->heights); d++) {
             const char *stem = qp_arena_printf(&item->arena, "%s%s%s", before, stems[q], after);
             QP_TRY(add_channel(response, item,
                                name_of(response, item, stem, d, q == QP_ACCELERATION ? "_g" : ""),
-                               history_of(response, d, floor, q), err));
+                               qp_response_history(response, d, floor, q), err));
         }
     return QP_OK;
 }
 
 static qp_status add_base_shear(const qp_frame_response *response, qp_item *item, qp_error *err)
 {
-    for (int d = 0; d < response->model->directions; d++)
+    for (int d = 0; d < response->directions && response->outcome != QP_LINEAR; d++)
         QP_TRY(add_channel(response, item, name_of(response, item, "base_shear", d, ""),
                            response->base_shear[d], err));
     return QP_OK;
@@ -147,11 +122,12 @@ static qp_status add_base_shear(const qp_frame_response *response, qp_item *item
 
 static qp_status add_history(const qp_frame_response *response, qp_item *item, qp_error *err)
 {
-    size_t stories = response->model->stories;
+    size_t stories = response->floors;
     for (size_t floor = 0; floor < stories; floor++)
         QP_TRY(add_floor(response, item, floor, "",
                          qp_arena_printf(&item->arena, "_%zu", floor + 1), err));
-    QP_TRY(add_floor(response, item, stories - 1, "roof_", "", err));
+    if (response->heights)
+        QP_TRY(add_floor(response, item, stories - 1, "roof_", "", err));
     return add_base_shear(response, item, err);
 }
 
@@ -159,9 +135,9 @@ static qp_status write_stories(const qp_frame_response *response, bool in_time, 
                                qp_output *output, qp_error *err)
 {
     QP_SCOPED(qp_item_free) qp_item item = {0};
-    for (size_t floor = 0; floor < response->model->stories; floor++) {
+    for (size_t floor = 0; floor < response->floors; floor++) {
         QP_TRY(qp_item_borrow(&item, motion, err));
-        QP_TRY(qp_item_add_number(&item, "story", (double)floor + 1, err));
+        QP_TRY(qp_item_add_number(&item, response->heights ? "story" : "freedom", (double)floor + 1, err));
         if (in_time) {
             QP_TRY(add_floor(response, &item, floor, "floor_", "", err));
             QP_TRY(add_base_shear(response, &item, err));
@@ -173,18 +149,18 @@ static qp_status write_stories(const qp_frame_response *response, bool in_time, 
     return QP_OK;
 }
 
-qp_status qp_response_write(const qp_frame_response *response, bool by_story,
+qp_status qp_response_write(const qp_frame_response *response, bool by_floor,
                             qp_item *motion, qp_output *output, qp_error *err)
 {
     static const char *const outcomes[] = {"ok", "collapse", "diverged", "unstable"};
-    if (!response->is_linear)
+    if (response->outcome != QP_LINEAR)
         QP_TRY(qp_item_add_text(motion, "status", outcomes[response->outcome], err));
     bool in_time = response->history[0] != NULL;
     if (in_time)
         motion->length = QP_MAX(response->samples, (size_t)2);
     else
         qp_item_drop_channels(motion);
-    if (by_story)
+    if (by_floor || (!response->heights && !in_time))
         return write_stories(response, in_time, motion, output, err);
     QP_TRY(in_time ? add_history(response, motion, err) : add_summary(response, motion, err));
     return qp_output_put(output, motion, err);

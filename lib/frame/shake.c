@@ -173,13 +173,23 @@ static qp_outcome run(motion *state, const qp_ground *ground, size_t substeps,
     return QP_ENDED;
 }
 
-qp_status qp_shake(const qp_model *model, const qp_ground *ground, size_t substeps,
-                   qp_frame_response *response, qp_error *err)
+qp_status qp_shake(qp_item *item, const qp_shake_request *request, qp_output *output, qp_error *err)
 {
+    QP_SCOPED(qp_model_free) qp_model model = {0};
+    qp_ground ground;
+    QP_TRY(qp_model_read(&model, item, err));
+    QP_TRY(qp_ground_read(item, model.directions, &ground, err));
+    QP_SCOPED(qp_response_free)
+    qp_frame_response response = {model.stories, model.directions, model.heights, .length = ground.length};
     QP_SCOPED(motion_free) motion state = {0};
     bool stands;
-    QP_TRY(qp_solver_create(&state.solver, model, &stands, err));
+    QP_TRY(qp_response_create(&response, request->history, err));
+    QP_TRY(qp_solver_create(&state.solver, &model, &stands, err));
     QP_TRY(start(&state, err));
-    response->outcome = stands ? run(&state, ground, substeps, response) : QP_UNSTABLE;
-    return QP_OK;
+    unsigned mode = qp_flush_denormals();
+    response.outcome = stands ? run(&state, &ground, (size_t)request->substeps, &response) : QP_UNSTABLE;
+    qp_restore_denormals(mode);
+    if (!qp_item_key(item, "t1"))
+        QP_TRY(qp_item_add_number(item, "t1", model.periods[0], err));
+    return qp_response_write(&response, request->stories, item, output, err);
 }

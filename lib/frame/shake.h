@@ -5,7 +5,11 @@
 
 #define QP_COLLAPSE_DRIFT 0.10
 
-/* Fills in a response that qp_response_create has sized. Steps are the record's, each divided
- * into `substeps`. */
-qp_status qp_shake(const qp_model *model, const qp_ground *ground, size_t substeps,
-                   qp_frame_response *response, qp_error *err);
+/* Steps are the record's, each divided into `substeps`. */
+typedef struct {
+    bool history, stories;
+    long substeps;
+} qp_shake_request;
+
+/* Analyses the frame in a motion's keys, and writes the result. May change `item`. */
+qp_status qp_shake(qp_item *item, const qp_shake_request *request, qp_output *output, qp_error *err);

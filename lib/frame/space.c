@@ -27,7 +27,7 @@ static int joint_freedom(const qp_model *model, const plan *grid, size_t floor, 
 static qp_status add_column(qp_model *model, const plan *grid, size_t story, const size_t at[2],
                             qp_error *err)
 {
-    double length = qp_frame_story_height(&model->frame, story);
+    double length = model->heights[story];
     double x = grid->place[0][at[0]], y = grid->place[1][at[1]];
     /* At each end: the floor's x, y and twist; the joint's rise and rotations about x and y. */
     qp_member column = {.axes = 2,

@@ -61,7 +61,7 @@ static qp_status read(qp_record *record, qp_error *err)
     for (char *at = counts; !strchr(counts, '.') && (at = strchr(at, ',')); at++)
         if (isdigit((unsigned char)at[1]))
             *at = '.';
-    qp_lines_use_points(record, line);
+    qp_lines_use_points(&record->lines, line);
 
     double count = qp_leading_number(qp_text_after(record, header, line, "NPTS")), unit_g;
     qp_trace trace = {.step = qp_leading_number(qp_text_after(record, header, line, "DT"))};

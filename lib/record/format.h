@@ -36,11 +36,6 @@ qp_status qp_header_unit(const qp_record *record, size_t from, size_t to, double
 qp_status qp_refuse_other_quantity(const char *text, qp_error *err);
 bool qp_label_is_vertical(const char *label);
 
-/* Appends a line's numbers, parted by spaces, commas, semicolons or their signs. `rest` is the
- * first text that is none, or NULL. */
-qp_status qp_line_numbers(char *line, qp_doubles *numbers, const char **rest, qp_error *err);
-/* Where lines from `from` hold no decimal point, turns commas between digits into points. */
-void qp_lines_use_points(qp_record *record, size_t from);
 /* Refuses a count that is not whole, or that the file is too small to hold. */
 qp_status qp_check_count(const qp_record *record, double count, qp_error *err);
 /* `count` values from line `*line` on, in fields of `width` characters or, with none, in free

@@ -7,29 +7,10 @@
 
 enum { MAX_FILE = 512 << 20 };
 
-/* Ends are LF, CR, or any run of CR before an LF. A Ctrl-Z ends the file. */
-static qp_status split_lines(qp_record *record, qp_error *err)
-{
-    char *at = record->bytes.at, *end = at + record->bytes.count;
-    at += strncmp(at, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    while (at < end) {
-        QP_TRY(QP_APPEND(&record->lines, at, err));
-        char *stop = at + strcspn(at, "\r\n\x1a");
-        if (stop < end && !*stop && stop + strspn(stop + 1, "\r\n") + 2 < end && record->lines.count < 3)
-            return qp_fail(err, "is in no known format: it holds NUL bytes, so it is not UTF-8 text");
-        size_t returns = strspn(stop, "\r");
-        at = *stop == '\x1a' ? end : stop + (stop[returns] == '\n' ? returns : 0) + 1;
-        *stop = '\0';
-    }
-    return QP_OK;
-}
-
 qp_status qp_record_parse(qp_record *record, qp_error *err)
 {
     static const qp_format *const formats[] = {&qp_format_at2, &qp_format_text};
-    if (!record->bytes.count)
-        return qp_fail(err, "is empty");
-    QP_TRY(split_lines(record, err));
+    QP_TRY(qp_lines_split(&record->bytes, &record->lines, err));
     for (size_t i = 0; i < QP_COUNT(formats); i++)
         if (formats[i]->recognise(record))
             return formats[i]->read(record, err);

@@ -1,7 +1,7 @@
 /* Reads a strong-motion file of any known format. */
 #pragma once
 
-#include "base/memory.h"
+#include "stream/text.h"
 
 typedef struct {
     const char *event, *station, *component; /* empty where the file does not say */
@@ -21,7 +21,7 @@ typedef struct {
     const char *path;
     qp_record_hints hints;
     qp_bytes bytes;
-    QP_LIST(char *) lines; /* within `bytes`, without their ends */
+    qp_lines lines; /* within `bytes`, without their ends */
     QP_LIST(qp_trace) traces;
     qp_arena arena;
 } qp_record;

@@ -218,7 +218,7 @@ static qp_status read(qp_record *record, qp_error *err)
 {
     QP_SCOPED(table_free)
     table data = {.first_line = find_start(record), .stated_count = NAN, .stated_step = NAN};
-    qp_lines_use_points(record, data.first_line);
+    qp_lines_use_points(&record->lines, data.first_line);
     QP_TRY(read_rows(record, &data, err));
     if (!data.rows)
         return qp_fail(err, "holds no samples");

@@ -1,0 +1,39 @@
+/* pushover: the capacity curve of each frame. */
+#include "frame/pushover.h"
+#include "stream/map.h"
+
+typedef qp_pushover_request settings;
+
+static const qp_option options[] = {
+    {"pattern", QP_CHOICE(settings, pattern, QP_PATTERNS), .fallback = "mode",
+     .help = "loads follow mass times the first mode, the height, or one"},
+    {"drift", QP_NUMBER(settings, drift, "RATIO", 1e-5, 0.2), .fallback = "0.06",
+     .help = "the roof drift to push to"},
+    {"steps", QP_INTEGER(settings, steps, 2, 1e5), .fallback = "300", .help = "in this many equal steps"},
+    {"direction", QP_CHOICE(settings, direction, "x|y"), .fallback = "x", .help = "of a space frame"},
+    {"summary", QP_FLAG(settings, summary), .help = "write only the bilinear fit, a row a frame"},
+    {0},
+};
+
+static qp_status push(qp_item *frame, qp_output *output, const void *set, qp_error *err)
+{
+    return qp_pushover(frame, set, output, err);
+}
+
+static qp_status run(qp_cli *cli, void *set, qp_error *err)
+{
+    return qp_map(cli, push, set, err);
+}
+
+int main(int argc, char **argv)
+{
+    static const qp_command command = {
+        .name = "pushover",
+        .summary = "Push frames sideways, past their peak strength",
+        .example = "pushover --summary < sample-data/frames.csv",
+        .options = options,
+        .traits = QP_TABLE_FILTER | QP_USES_CORES,
+        .run = run,
+    };
+    return qp_cli_main(&command, &(settings){0}, argc, argv);
+}

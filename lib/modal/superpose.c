@@ -1,0 +1,70 @@
+#include "modal/superpose.h"
+
+#include <cblas.h>
+
+/* Modes whose histories are held at once. */
+enum { GROUP = 32 };
+
+typedef struct {
+    const qp_modal_sum *sum;
+    qp_mode_problem problem;
+    double *weights; /* GROUP x outputs */
+    double *direct;  /* how each output's acceleration follows the input at once */
+} workspace;
+
+static qp_status add_group(workspace *work, const qp_modal_input *input, size_t first, size_t count,
+                           double keep, double *displacement, double *acceleration, qp_error *err)
+{
+    const qp_modal_sum *sum = work->sum;
+    qp_oscillator oscillators[GROUP];
+    size_t outputs = sum->outputs;
+    for (size_t k = 0; k < count; k++) {
+        oscillators[k] = (qp_oscillator){sum->modes->omega[first + k], sum->modes->zeta[first + k],
+                                         QP_OSCILLATOR_DISPLACEMENT};
+        for (size_t j = 0; j < outputs; j++)
+            work->direct[j] += work->weights[k * outputs + j] =
+                input->gain[first + k] * sum->shapes[(first + k) * outputs + j];
+    }
+    for (size_t k = 0; k < count; k += QP_BATCH) {
+        qp_mode_problem part = work->problem;
+        part.oscillators = oscillators + k;
+        part.count = QP_MIN((size_t)QP_BATCH, count - k);
+        part.load = input->samples;
+        part.displacement += k;
+        part.resistance += k;
+        QP_TRY(sum->solver(sum->solver_context, &part, err));
+    }
+    int length = (int)work->problem.length, stride = (int)work->problem.stride;
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, length, (int)outputs, (int)count, 1,
+                work->problem.displacement, stride, work->weights, (int)outputs, keep, displacement, (int)outputs);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, length, (int)outputs, (int)count, -1,
+                work->problem.resistance, stride, work->weights, (int)outputs, keep, acceleration, (int)outputs);
+    return QP_OK;
+}
+
+qp_status qp_superpose(const qp_modal_sum *sum, const qp_modal_input *inputs, size_t input_count,
+                       size_t length, double step, double *displacement, double *acceleration,
+                       qp_error *err)
+{
+    QP_SCOPED(qp_list_free) qp_doubles room = {0};
+    openblas_set_num_threads(1); /* items, not products, share the cores */
+    size_t modes = sum->modes->count, outputs = sum->outputs;
+    size_t stride = (QP_MIN(modes, (size_t)GROUP) + QP_BATCH - 1) / QP_BATCH * QP_BATCH;
+    QP_TRY(QP_RESERVE(&room, 2 * length * stride + (GROUP + 1) * outputs, err));
+    workspace work = {sum,
+                      {.length = length, .stride = stride, .step = step, .displacement = room.at,
+                       .resistance = room.at + length * stride},
+                      room.at + 2 * length * stride,
+                      room.at + 2 * length * stride + GROUP * outputs};
+    for (size_t i = 0; i < input_count; i++) {
+        for (size_t j = 0; j < outputs; j++)
+            work.direct[j] = inputs[i].influence ? inputs[i].influence[j] : 0;
+        for (size_t first = 0; first < modes; first += GROUP)
+            QP_TRY(add_group(&work, &inputs[i], first, QP_MIN((size_t)GROUP, modes - first), i || first,
+                             displacement, acceleration, err));
+        for (size_t n = 0; n < length; n++)
+            for (size_t j = 0; j < outputs; j++)
+                acceleration[n * outputs + j] += inputs[i].samples[n] * work.direct[j];
+    }
+    return QP_OK;
+}
