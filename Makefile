@@ -9,14 +9,14 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pr
 COMPILE := $(CC) -std=gnu17 -D_GNU_SOURCE -DQP_VERSION='"$(VERSION)"' -Ilib -fopenmp -pthread \
 	-fno-math-errno $(ARCH) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 # --as-needed: a filter loads only the libraries that it calls.
-LIBS := -Wl,--as-needed -lcsv -ljansson -lkissfft-float -lxgboost -llapacke -lopenblas -lm
+LIBS := -Wl,--as-needed -lcsv -ljansson -lkissfft-float -lxgboost -lmseed -lexpat -llapacke -lopenblas -lm
 
 LIBRARY := $(BUILD)/libquakepipe.a
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c))
 FILTERS := $(patsubst filters/%.c,$(BUILD)/bin/%,$(wildcard filters/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 PACKAGES := build-essential libopenblas-dev liblapacke-dev libcsv-dev libjansson-dev \
-	libkissfft-dev libxgboost-dev gnuplot-nox parallel bats python3-numpy
+	libkissfft-dev libxgboost-dev libmseed-dev libexpat1-dev gnuplot-nox parallel bats python3-numpy
 
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += -j$(CORES) --no-print-directory

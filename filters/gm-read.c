@@ -15,7 +15,9 @@ static const qp_option options[] = {
     {"units", QP_TEXT(settings, units, "g|m/s2|cm/s2|gal|mm/s2"),
      .help = "units of the files that state none"},
     {"dt", QP_NUMBER(settings, hints.step, "S", 1e-6, 100),
-     .help = "time step of the files that have none"},
+     .help = "time step of the files that have none, or an uneven one"},
+    {"stationxml", QP_NAMES(settings, hints.inventories, "FILES"),
+     .help = "sensitivities for miniSEED (default NETWORK.STATION.xml beside it)"},
     {"vertical", QP_FLAG(settings, vertical), .help = "read the vertical channels too"},
     {0},
 };
@@ -34,12 +36,32 @@ static qp_status put_trace(qp_output *output, const char *name, const qp_trace *
     return qp_output_put(output, &item, err);
 }
 
+/* A folder of downloads holds its StationXML among the records. */
+static qp_status set_aside_inventories(qp_texts *paths, qp_record_hints *hints, qp_texts *inventories, qp_error *err)
+{
+    size_t records = 0;
+    for (size_t i = 0; i < hints->inventories.count; i++)
+        QP_TRY(QP_APPEND(inventories, hints->inventories.at[i], err));
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *dot = strrchr(paths->at[i], '.');
+        if (dot && qp_name_is(dot, ".xml"))
+            QP_TRY(QP_APPEND(inventories, paths->at[i], err));
+        else
+            paths->at[records++] = paths->at[i];
+    }
+    paths->count = records;
+    hints->inventories = *inventories;
+    return records ? QP_OK : qp_fail(err, "XML files hold no samples; name the records too");
+}
+
 static qp_status run(qp_cli *cli, void *context, qp_error *err)
 {
     settings *set = context;
     set->hints.unit_g = set->units ? qp_unit_in_g(set->units, strlen(set->units)) : NAN;
     if (set->units && isnan(set->hints.unit_g))
         return qp_misuse(err, "unknown units '%s'; use %s", set->units, options[0].value);
+    QP_SCOPED(qp_list_free) qp_texts inventories = {0};
+    QP_TRY(set_aside_inventories(&cli->operands, &set->hints, &inventories, err));
     const char **names = QP_NEW(&cli->arena, const char *, cli->operands.count);
     QP_TRY(qp_arena_check(&cli->arena, err));
     QP_TRY(qp_record_names(&cli->operands, names, &cli->arena, err));

@@ -45,16 +45,27 @@ void qp_file_close(int *fd)
     *fd = -1;
 }
 
-qp_status qp_file_temporary(int *fd, qp_error *err)
+static void temporary_name(char path[QP_PATH_SIZE])
 {
     const char *folder = getenv("TMPDIR");
-    char path[4096];
-    snprintf(path, sizeof path, "%s/quakepipe-XXXXXX", folder && *folder ? folder : "/tmp");
-    *fd = mkstemp(path);
+    snprintf(path, QP_PATH_SIZE, "%s/quakepipe-XXXXXX", folder && *folder ? folder : "/tmp");
+}
+
+qp_status qp_file_temporary(int *fd, qp_error *err)
+{
+    char path[QP_PATH_SIZE];
+    temporary_name(path);
+    *fd = mkostemp(path, O_CLOEXEC);
     if (*fd < 0)
         return qp_fail(err, "cannot create %s: %s; set TMPDIR", path, strerror(errno));
     unlink(path);
     return QP_OK;
+}
+
+qp_status qp_folder_temporary(char path[QP_PATH_SIZE], qp_error *err)
+{
+    temporary_name(path);
+    return mkdtemp(path) ? QP_OK : qp_fail(err, "cannot create %s: %s; set TMPDIR", path, strerror(errno));
 }
 
 static qp_status write_file(const char *path, const void *data, size_t length, qp_error *err)
@@ -71,7 +82,7 @@ static qp_status write_file(const char *path, const void *data, size_t length, q
 qp_status qp_file_replace(const char *path, const void *data, size_t length, qp_error *err)
 {
     struct stat about;
-    char draft[4096];
+    char draft[QP_PATH_SIZE];
     bool direct = lstat(path, &about) == 0 && !S_ISREG(about.st_mode);
     snprintf(draft, sizeof draft, "%s.%ld.part", path, (long)getpid());
     qp_status status = write_file(direct ? path : draft, data, length, err);

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+enum { QP_PATH_SIZE = 4096 };
+
 /* Appends the file, "-" being stdin; refuses one above `limit` bytes. Messages omit the path. */
 qp_status qp_file_read(const char *path, size_t limit, qp_bytes *bytes, qp_error *err);
 qp_status qp_file_write(int fd, const void *data, size_t length, qp_error *err);
@@ -10,5 +12,6 @@ qp_status qp_file_write(int fd, const void *data, size_t length, qp_error *err);
 void qp_file_close(int *fd);
 /* An unnamed file in TMPDIR, open to write and read. */
 qp_status qp_file_temporary(int *fd, qp_error *err);
+qp_status qp_folder_temporary(char path[QP_PATH_SIZE], qp_error *err);
 /* Writes a file whole or not at all; a device or pipe is written directly. Messages name it. */
 qp_status qp_file_replace(const char *path, const void *data, size_t length, qp_error *err);

@@ -120,16 +120,10 @@ static double shortest_span(const qp_frame *frame, int axis)
     return shortest;
 }
 
-static bool has_value(const qp_item *item, const char *name)
-{
-    const qp_key *key = qp_item_key(item, name);
-    return key && !qp_key_missing(key);
-}
-
 qp_status qp_frame_read(const qp_item *item, qp_frame *frame, qp_error *err)
 {
-    *frame = (qp_frame){.is_space = has_value(item, "spans_x") || has_value(item, "spans_y")};
-    if (frame->is_space && (has_value(item, "bays") || has_value(item, "bay_width")))
+    *frame = (qp_frame){.is_space = qp_item_has(item, "spans_x") || qp_item_has(item, "spans_y")};
+    if (frame->is_space && (qp_item_has(item, "bays") || qp_item_has(item, "bay_width")))
         return qp_fail(err, "give bays and bay_width, or spans_x and spans_y, not both");
     for (size_t i = 0; i < QP_COUNT(columns); i++)
         if (columns[i].kinds & (frame->is_space ? SPACE : PLANE))

@@ -25,8 +25,8 @@ void qp_band_multiply(const qp_band *band, const double *x, double *y)
     }
 }
 
-/* L D L' in place. LAPACK would start its threads in every filter that reads a frame. */
-static bool factor(qp_band *band)
+/* LAPACK would start its threads in every filter that reads a frame. */
+bool qp_band_factor(qp_band *band)
 {
     for (size_t j = 0; j < band->size; j++) {
         double *restrict column = qp_band_at(band, j, j);
@@ -44,7 +44,7 @@ static bool factor(qp_band *band)
     return true;
 }
 
-static void solve(const qp_band *band, double *x)
+void qp_band_solve(const qp_band *band, double *x)
 {
     for (size_t j = 0; j < band->size; j++) {
         const double *column = qp_band_at(band, j, j);
@@ -120,7 +120,7 @@ static void apply_flexibility(const qp_band *factored, const double *mass, const
 {
     for (size_t i = 0; i < factored->size; i++)
         y[i] = mass[i] * x[i];
-    solve(factored, y);
+    qp_band_solve(factored, y);
 }
 
 /* Lanczos on K^-1 M, kept clear of the `found` modes, so that equal periods are all seen. */
@@ -168,7 +168,7 @@ qp_status qp_band_lowest_modes(const qp_band *stiffness, const double *mass, siz
     factored.at = QP_NEW(&arena, double, entries);
     QP_TRY(qp_arena_check(&arena, err));
     memcpy(factored.at, stiffness->at, entries * sizeof(double));
-    if (!factor(&factored))
+    if (!qp_band_factor(&factored))
         return qp_fail(err, "the stiffness is not positive definite: the structure is a mechanism");
     for (size_t found = 0; found < count; found++)
         QP_TRY(next_mode(&factored, mass, found, &lambdas[found], shapes, err));

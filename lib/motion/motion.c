@@ -12,6 +12,31 @@ const char *qp_motion_channel(int components, int component)
     return components == 1 ? "accel_g" : component ? "accel_y_g" : "accel_x_g";
 }
 
+static const char *integrals[] = {"ground_vel",  "ground_vel_x",  "ground_vel_y",
+                                  "ground_disp", "ground_disp_x", "ground_disp_y"};
+
+const char *qp_motion_integral(int components, int component, int order)
+{
+    return integrals[3 * (order - 1) + (components == 1 ? 0 : 1 + component)];
+}
+
+bool qp_motion_is_integral(const char *name)
+{
+    return qp_names_have(&(qp_texts){.at = integrals, .count = QP_COUNT(integrals)}, name);
+}
+
+bool qp_motion_drop_integrals(qp_item *item)
+{
+    size_t kept = 0, count = item->channels.count;
+    if (!qp_item_channel(item, "accel_g") && !qp_item_channel(item, "accel_x_g"))
+        return false;
+    for (size_t c = 0; c < count; c++)
+        if (!qp_motion_is_integral(item->channels.at[c].name))
+            item->channels.at[kept++] = item->channels.at[c];
+    item->channels.count = kept;
+    return kept < count;
+}
+
 bool qp_motion_is_channel(const char *name)
 {
     return qp_name_is(name, "accel_g") || qp_name_is(name, "accel_x_g") || qp_name_is(name, "accel_y_g");

@@ -19,6 +19,11 @@ typedef enum { QP_ROTD50, QP_ROTD100, QP_GEOMEAN } qp_combination;
 qp_status qp_motion_read(const qp_item *item, qp_motion *motion, qp_error *err);
 /* The channel of a component: accel_g for the only one. */
 const char *qp_motion_channel(int components, int component);
+/* That of its velocity (order 1) or displacement (2). */
+const char *qp_motion_integral(int components, int component, int order);
+/* Drops those of a ground motion, and says whether it had any. */
+bool qp_motion_drop_integrals(qp_item *item);
+bool qp_motion_is_integral(const char *name);
 bool qp_motion_is_channel(const char *name);
 /* Of one signal, or two where y is not NULL. */
 qp_peaks qp_motion_peaks(const double *x, const double *y, size_t length);

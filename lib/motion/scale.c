@@ -8,13 +8,10 @@
 static qp_status measure_motion(const qp_item *item, qp_combination combination,
                                 qp_scale_basis *basis, qp_error *err)
 {
-    static const char *ground[] = {"accel_g", "accel_x_g", "accel_y_g", "vel",   "vel_x",
-                                   "vel_y",   "disp",      "disp_x",    "disp_y"};
     qp_motion motion;
     QP_TRY(qp_motion_read(item, &motion, err));
     for (size_t i = 0; i < item->channels.count; i++)
-        if (!qp_names_have(&(qp_texts){.at = ground, .count = QP_COUNT(ground)},
-                           item->channels.at[i].name))
+        if (!qp_motion_is_channel(item->channels.at[i].name) && !qp_motion_is_integral(item->channels.at[i].name))
             return qp_fail(err, "channel %s is not ground motion, and would no longer match it",
                            item->channels.at[i].name);
     double period = basis->scaling == QP_TO_SA ? basis->period : 0;

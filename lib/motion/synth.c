@@ -112,12 +112,7 @@ qp_status qp_synth_stochastic(qp_scenario scenario, long seed, long number, qp_i
     double *accel_g;
     QP_TRY(begin("synthetic", source, scenario.step, duration, seed, number, item, &accel_g, err));
     QP_TRY(add_bands(&quake, &random, item->step, accel_g, item->length, err));
-    size_t taper = item->length / 16;
-    for (size_t i = 0; i < taper; i++) {
-        double weight = pow(sin(M_PI / 2 * (double)i / (double)taper), 2);
-        accel_g[i] *= weight;
-        accel_g[item->length - 1 - i] *= weight;
-    }
+    qp_samples_taper(accel_g, item->length, item->length / 16);
     qp_samples_end_at_rest(accel_g, item->length);
     return QP_OK;
 }

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MAX_NAME = 200 };
+
 const char *qp_line(const qp_record *record, size_t line)
 {
     return line < record->lines.count ? record->lines.at[line] : "";
@@ -36,12 +38,17 @@ double qp_leading_number(const char *text)
 
 const char *qp_trimmed(qp_record *record, const char *text, size_t length)
 {
-    length = strnlen(text, length);
+    length = strnlen(text, QP_MIN(length, (size_t)MAX_NAME));
     for (; length && strchr(" \t,\"", *text); length--)
         text++;
     while (length && strchr(" \t,\"", text[length - 1]))
         length--;
     return qp_arena_text(&record->arena, text, length);
+}
+
+const char *qp_labelled(qp_record *record, size_t lines, const char *label)
+{
+    return qp_trimmed(record, qp_text_after(record, 0, lines, label), SIZE_MAX);
 }
 
 static bool is_one_of(const char *text, size_t length, const char *words)
@@ -134,5 +141,5 @@ bool qp_label_is_vertical(const char *label)
     size_t length = strlen(label);
     bool seed_code = length == 3 && isalpha((unsigned char)label[0]) && label[2] == 'Z';
     return seed_code ||
-           has_word(label, "u up ud u-d ud1 ud2 down dwn dn v ver vert vrt vertical z");
+           has_word(label, "u up ud u-d ud1 ud2 down dwn dn v v1 v2 v3 ver vert vrt vertical z");
 }

@@ -5,15 +5,20 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_FILE = 512 << 20 };
+enum { MAX_FILE = 512 << 20, BINARY_FORMATS = 2, MAX_TRACES = 1000 };
 
 qp_status qp_record_parse(qp_record *record, qp_error *err)
 {
-    static const qp_format *const formats[] = {&qp_format_at2, &qp_format_text};
-    QP_TRY(qp_lines_split(&record->bytes, &record->lines, err));
-    for (size_t i = 0; i < QP_COUNT(formats); i++)
+    static const qp_format *const formats[] = {
+        &qp_format_sac,  &qp_format_miniseed, &qp_format_cosmos, &qp_format_geonet, &qp_format_csmip,
+        &qp_format_smc,  &qp_format_knet,     &qp_format_esm,    &qp_format_itaca,  &qp_format_afad,
+        &qp_format_cwb,  &qp_format_bhrc,     &qp_format_at2,    &qp_format_text};
+    for (size_t i = 0; i < QP_COUNT(formats); i++) {
+        if (i == BINARY_FORMATS)
+            QP_TRY(qp_lines_split(&record->bytes, &record->lines, err));
         if (formats[i]->recognise(record))
             return formats[i]->read(record, err);
+    }
     return qp_fail(err, "is in no known format, and holds no columns of numbers");
 }
 
@@ -49,8 +54,12 @@ qp_status qp_record_add(qp_record *record, qp_trace trace, double unit_g, qp_err
         return qp_fail(err, "states no time step; give --dt");
     if (trace.step < 1e-6 || trace.step > 100)
         return qp_fail(err, "its time step, %g s, is impossible", trace.step);
+    if (record->traces.count == MAX_TRACES)
+        return qp_fail(err, "has more than the limit of %d channels", MAX_TRACES);
     if (trace.length < 2)
         return qp_fail(err, "has fewer than two samples");
+    if (!(qp_samples_rms(trace.accel_g, trace.length) < 1e30))
+        return qp_fail(err, "holds a sample that is not finite, or is a null code");
     qp_samples_scale(trace.accel_g, trace.length, unit_g, trace.accel_g);
     const char **texts[] = {&trace.event, &trace.station, &trace.component};
     for (size_t i = 0; i < QP_COUNT(texts); i++)
@@ -66,4 +75,31 @@ qp_status qp_record_add(qp_record *record, qp_trace trace, double unit_g, qp_err
     trace.vertical |= qp_label_is_vertical(trace.component);
     QP_TRY(qp_arena_check(&record->arena, err));
     return QP_APPEND(&record->traces, trace, err);
+}
+
+qp_status qp_record_add_columns(qp_record *record, qp_trace trace, const char *const *labels,
+                                size_t width, double unit_g, qp_error *err)
+{
+    const double *rows = trace.accel_g;
+    for (size_t c = 0; c < width; c++) {
+        if (!(trace.component = labels[c]))
+            continue;
+        trace.accel_g = QP_NEW(&record->arena, double, trace.length);
+        QP_TRY(qp_arena_check(&record->arena, err));
+        for (size_t i = 0; i < trace.length; i++)
+            trace.accel_g[i] = rows[i * width + c];
+        QP_TRY(qp_record_add(record, trace, unit_g, err));
+    }
+    return QP_OK;
+}
+
+qp_status qp_read_channels(qp_record *record, bool (*starts_channel)(const char *line),
+                           qp_status (*read_channel)(qp_record *record, size_t *line, qp_error *err), qp_error *err)
+{
+    for (size_t line = 0; line < record->lines.count;)
+        if (starts_channel(qp_line(record, line)))
+            QP_TRY(read_channel(record, &line, err));
+        else
+            line++;
+    return QP_OK;
 }

@@ -15,6 +15,7 @@ typedef struct {
 /* What a file may leave unsaid; NaN where the user did not say either. */
 typedef struct {
     double unit_g, step;
+    qp_texts inventories; /* StationXML files */
 } qp_record_hints;
 
 typedef struct {
@@ -38,3 +39,4 @@ qp_status qp_record_names(const qp_texts *paths, const char **names, qp_arena *a
 
 /* The size in g of a unit of acceleration as headers spell it; NaN for anything else. */
 double qp_unit_in_g(const char *text, size_t length);
+bool qp_label_is_vertical(const char *label);

@@ -209,11 +209,6 @@ static qp_status add_columns(qp_record *record, const table *data, size_t first,
     return record->traces.count ? QP_OK : refusal;
 }
 
-static const char *labelled(qp_record *record, size_t lines, const char *label)
-{
-    return qp_trimmed(record, qp_text_after(record, 0, lines, label), SIZE_MAX);
-}
-
 static qp_status read(qp_record *record, qp_error *err)
 {
     QP_SCOPED(table_free)
@@ -223,9 +218,9 @@ static qp_status read(qp_record *record, qp_error *err)
     if (!data.rows)
         return qp_fail(err, "holds no samples");
     size_t names_line = read_names(record, &data), first = 0;
-    qp_trace trace = {.event = labelled(record, data.first_line, "event:"),
-                      .station = labelled(record, data.first_line, "station:"),
-                      .component = labelled(record, data.first_line, "component:"),
+    qp_trace trace = {.event = qp_labelled(record, data.first_line, "event:"),
+                      .station = qp_labelled(record, data.first_line, "station:"),
+                      .component = qp_labelled(record, data.first_line, "component:"),
                       .step = data.stated_step};
 
     bool full = data.numbers.count == data.rows * data.width;

@@ -2,6 +2,7 @@
 #include "record/format.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 qp_status qp_check_count(const qp_record *record, double count, qp_error *err)
@@ -16,15 +17,16 @@ qp_status qp_check_count(const qp_record *record, double count, qp_error *err)
     return QP_OK;
 }
 
-qp_status qp_read_values(qp_record *record, size_t *line, size_t width, double count,
-                         double **values, qp_error *err)
+/* Until there are `enough`, or a line that is not numbers, or the end. */
+static qp_status read_numbers(qp_record *record, size_t *line, size_t width, double least, size_t enough,
+                              double **values, size_t *count, qp_error *err)
 {
     QP_SCOPED(qp_list_free) qp_doubles numbers = {0};
-    QP_TRY(qp_check_count(record, count, err));
-    size_t wanted = (size_t)count;
     const char *rest = NULL;
+    QP_TRY(qp_check_count(record, least, err));
+    size_t wanted = (size_t)least;
     QP_TRY(QP_RESERVE(&numbers, wanted + 16, err));
-    for (; numbers.count < wanted && *line < record->lines.count && !rest; ++*line) {
+    for (; numbers.count < enough && *line < record->lines.count && !rest; ++*line) {
         char *text = record->lines.at[*line];
         QP_TRY(width ? qp_line_fields(text, width, &numbers, &rest, err)
                      : qp_line_numbers(text, &numbers, &rest, err));
@@ -33,12 +35,37 @@ qp_status qp_read_values(qp_record *record, size_t *line, size_t width, double c
         return qp_fail(err, "line %zu: '%.16s' is not a finite number, after %zu of %zu samples",
                        *line, rest, numbers.count, wanted);
     if (numbers.count < wanted)
-        return qp_fail(err, "is shorter than its header says: %zu of %zu samples", numbers.count,
-                       wanted);
-    *values = QP_NEW(&record->arena, double, wanted);
+        return qp_fail(err, "is shorter than its header says: %zu of %zu samples", numbers.count, wanted);
+    *count = QP_MIN(numbers.count, enough);
+    *values = QP_NEW(&record->arena, double, *count);
     QP_TRY(qp_arena_check(&record->arena, err));
-    memcpy(*values, numbers.at, wanted * sizeof **values);
+    memcpy(*values, numbers.at, *count * sizeof **values);
     return QP_OK;
+}
+
+qp_status qp_read_values(qp_record *record, size_t *line, size_t width, double count,
+                         double **values, qp_error *err)
+{
+    size_t found;
+    QP_TRY(qp_check_count(record, count, err));
+    return read_numbers(record, line, width, count, (size_t)count, values, &found, err);
+}
+
+qp_status qp_read_rest(qp_record *record, size_t line, size_t width, double least, double **values,
+                       size_t *count, qp_error *err)
+{
+    return read_numbers(record, &line, width, least, SIZE_MAX, values, count, err);
+}
+
+size_t qp_field_width(const char *text, size_t usual)
+{
+    for (const char *at = text; (at = strchr(at, '(')); at++) {
+        const char *letter = at + 1 + strspn(at + 1, "0123456789");
+        unsigned long width = *letter && strchr("EFGIefgi", *letter) ? strtoul(letter + 1, NULL, 10) : 0;
+        if (width > 0 && width < 100)
+            return width;
+    }
+    return usual;
 }
 
 qp_status qp_refuse_more_values(qp_record *record, size_t line, qp_error *err)

@@ -11,13 +11,40 @@ double qp_samples_peak(const double *x, size_t length)
     return peak;
 }
 
-double qp_samples_mean(const double *x, size_t length)
+/* Gram's polynomial of that order, orthogonal over `n` even points, at s from their middle. */
+static double gram(int order, double s, double n)
 {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < length; i++)
-        sum += x[i];
-    return sum / (double)length;
+    double before = 0, now = 1;
+    for (int k = 0; k < order; k++) {
+        double next = s / n * now - k * k * (1 - k * k / (n * n)) / (4 * (4 * k * k - 1)) * before;
+        before = now;
+        now = next;
+    }
+    return now;
+}
+
+void qp_samples_detrend(double *x, size_t length, int order)
+{
+    double n = (double)length, middle = (n - 1) / 2;
+    for (int k = 0; k <= order && (size_t)k < length; k++) {
+        double along = 0, norm = 0;
+        for (size_t i = 0; i < length; i++) {
+            double p = gram(k, (double)i - middle, n);
+            along += p * x[i];
+            norm += p * p;
+        }
+        for (size_t i = 0; i < length; i++)
+            x[i] -= along / norm * gram(k, (double)i - middle, n);
+    }
+}
+
+void qp_samples_taper(double *x, size_t length, size_t ramp)
+{
+    for (size_t i = 0; i < ramp; i++) {
+        double weight = pow(sin(M_PI / 2 * (double)i / (double)ramp), 2);
+        x[i] *= weight;
+        x[length - 1 - i] *= weight;
+    }
 }
 
 double qp_samples_rms(const double *x, size_t length)

@@ -5,8 +5,11 @@
 
 /* The largest absolute value. */
 double qp_samples_peak(const double *x, size_t length);
-double qp_samples_mean(const double *x, size_t length);
 double qp_samples_rms(const double *x, size_t length);
+/* Takes away the least-squares polynomial: the mean for order zero. */
+void qp_samples_detrend(double *x, size_t length, int order);
+/* Cosine ramps over this many samples at each end. */
+void qp_samples_taper(double *x, size_t length, size_t ramp);
 void qp_samples_scale(const double *x, size_t length, double factor, double *scaled);
 /* The running trapezoid integral, from zero. May work in place. */
 void qp_samples_integrate(const double *x, size_t length, double step, double *integral);

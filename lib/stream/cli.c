@@ -56,9 +56,10 @@ static qp_status bind_options(qp_cli *cli, void *settings, qp_error *err)
     return QP_OK;
 }
 
-static bool asks_for(const char *flag, int argc, char **argv)
+static bool asks_for(const qp_cli *cli, const char *flag, int argc, char **argv)
 {
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+    int end = cli->command->traits & QP_RUNS_COMMAND ? QP_MIN(argc, 2) : argc;
+    for (int i = 1; i < end && strcmp(argv[i], "--") != 0; i++)
         if (strcmp(argv[i], flag) == 0)
             return true;
     return false;
@@ -106,12 +107,12 @@ static void widen_pipe(int fd)
 static qp_status run(qp_cli *cli, void *settings, int argc, char **argv, qp_error *err)
 {
     QP_TRY(bind_options(cli, settings, err));
-    if (asks_for("--help", argc, argv) || asks_for("-h", argc, argv))
+    if (asks_for(cli, "--help", argc, argv) || asks_for(cli, "-h", argc, argv))
         return put_help(cli, err);
-    if (asks_for("--version", argc, argv))
+    if (asks_for(cli, "--version", argc, argv))
         return qp_bytes_printf(&cli->output.bytes, err, "%s (quakepipe) %s\n", cli->command->name,
                                QP_VERSION);
-    QP_TRY(qp_options_parse(&cli->bindings, argc, argv, &cli->operands, &cli->arena, err));
+    QP_TRY(qp_options_parse(&cli->bindings, argv, cli->command->traits & QP_RUNS_COMMAND, &cli->operands, &cli->arena, err));
     QP_TRY(check_operands(cli, err));
     if (cli->csv && cli->binary)
         return qp_misuse(err, "give --csv or --binary, not both");

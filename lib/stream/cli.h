@@ -10,6 +10,7 @@ enum {
     QP_ADDS_COLUMNS = 2,  /* --prefix */
     QP_USES_CORES = 4,    /* --jobs */
     QP_USES_SEED = 8,     /* --seed */
+    QP_RUNS_COMMAND = 16, /* options end at the first operand */
     QP_TABLE_FILTER = QP_WRITES_STREAM | QP_ADDS_COLUMNS,
 };
 

@@ -43,7 +43,8 @@ qp_status qp_clock_step(const double *times, size_t count, double *step, size_t 
 {
     double span = times[count - 1] - times[0], mean = span / (double)(count - 1);
     double noise = 1e-12 * span + 4e-16 * fabs(times[0]);
-    *step = qp_number_round(mean);
+    double whole_rate = 1 / nearbyint(1 / mean);
+    *step = qp_number_round(first_off_line(times, count, whole_rate, noise) ? mean : whole_rate);
     if (*step > 0 && isfinite(span) && !first_off_line(times, count, *step, noise))
         return QP_OK;
 
@@ -53,7 +54,6 @@ qp_status qp_clock_step(const double *times, size_t count, double *step, size_t 
     if (mean > 0 && !first_off_line(times, count, mean, tolerance) &&
         !first_odd_gap(times, count, mean, fmin(2 * rounding, tolerance * 2)) &&
         !first_odd_gap(times, count, mean, MAX_JITTER * mean)) {
-        double whole_rate = 1 / nearbyint(1 / mean);
         if (!first_off_line(times, count, whole_rate, tolerance))
             *step = qp_number_round(whole_rate);
         return QP_OK;

@@ -341,7 +341,7 @@ static qp_status read_header(qp_csv_decoder *csv, qp_source *source, qp_error *e
         double value;
         numbers += !*name || qp_number_parse(name, &value);
         last_named = *name ? i : last_named;
-        csv->time_at = qp_name_is(name, "time") ? i : csv->time_at;
+        csv->time_at = qp_name_is(name, "time") && !csv->as_table ? i : csv->time_at;
     }
     if (numbers == csv->names.count)
         return qp_fail(err, "starts with numbers; it needs a header line of column names");

@@ -35,19 +35,13 @@ qp_status qp_item_label(const qp_item *item, const qp_texts *names, qp_bytes *la
     return QP_OK;
 }
 
-static bool has_value(const qp_item *item, const char *name)
-{
-    const qp_key *key = qp_item_key(item, name);
-    return key && !qp_key_missing(key);
-}
-
 qp_status qp_item_recording(const qp_item *item, qp_bytes *label, qp_error *err)
 {
     const char *names[] = {"event", "station"};
     qp_texts used = {.at = names, .count = 2};
-    if (!has_value(item, "event") || !has_value(item, "station")) {
-        names[0] = has_value(item, "record") ? "record" : "event";
-        used.count = has_value(item, names[0]);
+    if (!qp_item_has(item, "event") || !qp_item_has(item, "station")) {
+        names[0] = qp_item_has(item, "record") ? "record" : "event";
+        used.count = qp_item_has(item, names[0]);
     }
     return qp_item_label(item, &used, label, err);
 }

@@ -19,6 +19,17 @@ qp_status qp_input_open(qp_input *input, const char *path, qp_error *err)
     return input->owns_fd ? QP_OK : qp_fail(err, "%s: cannot open: %s", path, strerror(errno));
 }
 
+void qp_input_adopt(qp_input *input, qp_bytes *bytes, const char *name)
+{
+    *input = (qp_input){.name = name, .source = {.fd = -1, .buffer = *bytes, .ended = true}};
+    *bytes = (qp_bytes){0};
+}
+
+void qp_input_as_table(qp_input *input)
+{
+    input->csv.as_table = true;
+}
+
 void qp_input_go_live(qp_input *input, double step, int patience)
 {
     input->csv.live_step = step;

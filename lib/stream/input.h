@@ -16,6 +16,10 @@ typedef struct {
 /* Nothing is read until the first item is asked for. */
 void qp_input_attach(qp_input *input, int fd, const char *name);
 qp_status qp_input_open(qp_input *input, const char *path, qp_error *err);
+/* Takes over `bytes`, which end in a NUL. */
+void qp_input_adopt(qp_input *input, qp_bytes *bytes, const char *name);
+/* Reads CSV as a table, even with a column time. */
+void qp_input_as_table(qp_input *input);
 /* Lets CSV series of this time step come in pieces, once the pipe has stalled for `patience` ms.
  * Renew the source's patience after each. */
 void qp_input_go_live(qp_input *input, double step, int patience);

@@ -144,6 +144,19 @@ qp_channel *qp_item_channel(const qp_item *item, const char *name)
     return NULL;
 }
 
+bool qp_item_has(const qp_item *item, const char *name)
+{
+    const qp_key *key = qp_item_key(item, name);
+    return key && !qp_key_missing(key);
+}
+
+const char *qp_item_text(qp_item *item, const char *name)
+{
+    const qp_key *key = qp_item_key(item, name);
+    char buffer[QP_NUMBER_SIZE];
+    return !key ? "" : key->text ? key->text : own(item, qp_key_text(key, buffer));
+}
+
 static void describe_absent(const qp_item *item, const char *name, qp_error *err)
 {
     char names[400] = "";
@@ -287,6 +300,12 @@ void qp_item_drop_key(qp_item *item, const char *name)
         return;
     item->keys.count--;
     memmove(key, key + 1, (size_t)(item->keys.at + item->keys.count - key) * sizeof *key);
+}
+
+void qp_item_drop_keys(qp_item *item, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        qp_item_drop_key(item, names[i]);
 }
 
 void qp_item_drop_channels(qp_item *item)

@@ -68,6 +68,10 @@ bool qp_key_same(const qp_key *a, const qp_key *b);
 /* NULL where absent. */
 qp_key *qp_item_key(const qp_item *item, const char *name);
 qp_channel *qp_item_channel(const qp_item *item, const char *name);
+/* Whether the key is there and is not missing. */
+bool qp_item_has(const qp_item *item, const char *name);
+/* Empty where absent; lives as long as the item. */
+const char *qp_item_text(qp_item *item, const char *name);
 /* These refuse an absent column. */
 qp_status qp_item_need_key(const qp_item *item, const char *name, const qp_key **key,
                            qp_error *err);
@@ -97,5 +101,6 @@ typedef struct {
 qp_status qp_item_add_numbers(qp_item *item, const qp_named *numbers, size_t count, qp_error *err);
 void qp_key_set_number(qp_key *key, double value);
 void qp_item_drop_key(qp_item *item, const char *name);
+void qp_item_drop_keys(qp_item *item, const char *const *names, size_t count);
 /* Leaves a table's row of the keys. The values stay valid until the item is cleared. */
 void qp_item_drop_channels(qp_item *item);

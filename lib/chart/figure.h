@@ -1,0 +1,41 @@
+/* Panels of curves, drawn by gnuplot. */
+#pragma once
+
+#include "base/index.h"
+
+typedef enum { QP_LINE, QP_FAINT, QP_DOTS, QP_MARKED_LINE, QP_BARS, QP_GUIDE } qp_style;
+
+typedef struct {
+    size_t panel;
+    const char *label; /* empty for none in the legend */
+    qp_style style;
+    size_t colour, dash;
+    qp_doubles points; /* x, y, x, y, ...; NaN breaks a line */
+} qp_curve;
+
+/* Starts zeroed. Texts live in its arena, or longer. */
+typedef struct {
+    const char *title, *x_label, *y_label;
+    bool log_x, log_y, from_zero;
+    double x_most, y_most; /* zero to fit the data */
+    bool is_wide;       /* panels lie one above another */
+    const char *legend; /* where, in gnuplot's words; NULL for top right */
+    qp_index panels, identities, colours, dashes;
+    QP_LIST(qp_curve) curves;
+    qp_arena arena;
+} qp_figure;
+
+/* What names a curve. Equal texts share a panel, a colour or a dash; NULL is the same as empty. */
+typedef struct {
+    const char *panel, *name, *label, *colour, *dash;
+    qp_style style;
+} qp_curve_key;
+
+/* Finds or adds the curve with that panel and name. The pointer lasts until the next call. */
+qp_status qp_figure_curve(qp_figure *figure, qp_curve_key key, qp_curve **curve, qp_error *err);
+qp_status qp_curve_add(qp_curve *curve, double x, double y, qp_error *err);
+qp_status qp_figure_add(qp_figure *figure, qp_curve_key key, double x, double y, qp_error *err);
+/* A long series keeps the extremes of each of a few thousand stretches. */
+qp_status qp_curve_add_series(qp_curve *curve, double start, double step, const double *values, size_t length, qp_error *err);
+qp_status qp_figure_draw(const qp_figure *figure, bool as_png, qp_bytes *picture, qp_error *err);
+void qp_figure_free(qp_figure *figure);
