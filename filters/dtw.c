@@ -62,6 +62,8 @@ static qp_status measure(qp_item *series, qp_output *output, const void *context
     qp_item_drop_channels(series);
     for (size_t i = 0; i < set->shares.count; i++) {
         QP_TRY(qp_item_borrow(&row, series, err));
+        if (set->shares.count > 1)
+            QP_TRY(qp_item_add_number(&row, "share", set->shares.at[i], err));
         QP_TRY(compare(truth, prediction, (size_t)ceil(set->shares.at[i] * (double)length), &row, err));
         QP_TRY(qp_output_put(output, &row, err));
     }

@@ -15,7 +15,7 @@ export OPENBLAS_NUM_THREADS := 1
 
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
-MAKEFLAGS += --silent --no-builtin-rules
+MAKEFLAGS += --silent --no-builtin-rules --no-print-directory
 # Each sweep and each training already uses every core.
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -23,12 +23,15 @@ MAKEFLAGS += --silent --no-builtin-rules
 .DEFAULT_GOAL := all
 .PHONY: all clean FORCE
 
+comma := ,
+space := $(subst ,, )
+# $(call list,a b c) is a,b,c.
+list = $(subst $(space),$(comma),$(strip $1))
 # $(call quote,TEXT): one word for the shell.
 quote = '$(subst ','\'',$1)'
 
 # Changes only when a variable in SETTINGS, a file in INPUTS or the filters' version does.
 $(OUT)/settings.txt: FORCE
-	mkdir -p $(@D)
 	{ pair --version; \
 	  printf '%s\n' $(foreach name,SEED $(SETTINGS),$(call quote,$(name)=$(value $(name)))); \
 	  $(foreach name,$(INPUTS),[ -z "$${$(name):-}" ] || sha256sum -- "$$$(name)";) } | if-changed $@

@@ -104,7 +104,7 @@ qp_status qp_chart_ida(qp_chart *chart, qp_error *err)
 {
     qp_item *first = chart->held.at, *last = first + chart->held.count - 1;
     chart->figure.from_zero = true;
-    chart->figure.legend = "bottom right";
+    chart->figure.legend = "below";
     if (qp_item_key(first, "fractile") || qp_item_key(first, "capacity")) {
         bool mixed = strcmp(qp_item_text(first, "edp"), qp_item_text(last, "edp")) != 0;
         for (qp_item *row = first; row <= last; row++)

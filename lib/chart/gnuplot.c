@@ -112,7 +112,7 @@ static qp_status put_script(const qp_figure *figure, bool as_png, qp_bytes *scri
     QP_TRY(qp_bytes_printf(script, err,
                            "set encoding utf8\nset terminal %s size %zu,%zu noenhanced font 'sans,%d' background 'white'\n"
                            "set grid lc rgb '#e4e4e4' lt 1\nset border 3 lc rgb '#555555'\nset tics nomirror out\n"
-                           "set boxwidth 0.7 relative\nset key %s opaque samplen 3\n",
+                           "set boxwidth 0.7 relative\nset key %s samplen 3\n",
                            as_png ? "pngcairo" : "svg", width, height, as_png ? 10 : 13,
                            figure->legend ? figure->legend : "top right"));
     QP_TRY(put_axis('x', figure->x_label, figure->log_x, figure->from_zero, figure->x_most, script, err));

@@ -67,6 +67,8 @@ static void update(trainer *run, size_t job, size_t count, double updates)
     float scale = (float)fmin(by_loss, MAX_NORM / sqrt(norm));
     float settled = (float)sqrt(1 - pow(MEMORY, updates)), floor = 1e-8F * settled;
     float rate = (float)(run->state.rate / (1 - pow(MOMENTUM, updates))) * settled;
+    double epochs = (double)count / (double)run->training->train.count;
+    float kept = (float)(1 - run->learner->kind->decay * epochs * run->state.rate / run->training->schedule.rate);
     float *restrict gradient = run->workers[0].batch.gradient;
     float *restrict weights = run->learner->parameters.values;
     float *restrict momentum = run->state.momentum, *restrict variance = run->state.variance;
@@ -77,7 +79,7 @@ static void update(trainer *run, size_t job, size_t count, double updates)
         gradient[i] = 0;
         momentum[i] += (float)(1 - MOMENTUM) * (slope - momentum[i]);
         variance[i] += (float)(1 - MEMORY) * (slope * slope - variance[i]);
-        weights[i] -= rate * momentum[i] / (sqrtf(variance[i]) + floor);
+        weights[i] = kept * weights[i] - rate * momentum[i] / (sqrtf(variance[i]) + floor);
     }
     qp_restore_denormals(mode);
 }

@@ -69,6 +69,7 @@ typedef struct {
     int diets;
     const char *options; /* those of train that are its own, each followed by a space */
     qp_schedule usual;   /* a batch of zero follows the number of examples */
+    double decay;        /* the share that weights shrink by in an epoch, at the first rate */
     size_t at_once;      /* the most examples in a qp_batch */
     /* Declares its parameters and sets its state, from the architecture. */
     qp_status (*build)(qp_learner *learner, qp_error *err);

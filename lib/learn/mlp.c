@@ -98,6 +98,7 @@ const qp_kind qp_mlp = {
     .diets = QP_FROM_TABLE,
     .options = "layers activation batch checkpoint ",
     .usual = {.epochs = 500, .patience = 30, .rate = 2e-3},
+    .decay = 0.04,
     .at_once = AT_ONCE,
     .build = build,
     .fit = qp_descend,

@@ -10,10 +10,12 @@
 
 #include <math.h>
 
-enum { FOURIER_ROUNDS = 6, PEAK_ROUNDS = 120, MAX_PERIODS = 600 };
+enum { FOURIER_ROUNDS = 6, PEAK_ROUNDS = 60, MAX_PERIODS = 1000 };
 
 /* Changes fade out over this factor of frequency beyond each end of the band. */
 static const double FADE = 1.6;
+/* Neighbours that peak together ask nearly the same of the motion; this keeps them from fighting. */
+static const double RIDGE = 0.1;
 
 typedef struct {
     qp_motion motion;
@@ -107,13 +109,13 @@ static double overlap(const matcher *work, size_t i, size_t j)
     return creal(p) * lag < -12 ? 0 : creal(cexp(p * lag) * (1 / (p + q) - 1 / (p + conj(q)))) / 2;
 }
 
-static void move_peaks(matcher *work, double ridge)
+static void move_peaks(matcher *work)
 {
     size_t length = work->motion.length;
     double step = work->motion.step;
     for (size_t j = 0; j < work->count; j++) {
         for (size_t i = j; i < work->count; i++)
-            *qp_band_at(&work->gram, i, j) = overlap(work, i, j) * (i == j ? 1 + ridge : 1);
+            *qp_band_at(&work->gram, i, j) = overlap(work, i, j) * (i == j ? 1 + RIDGE : 1);
         work->sizes[j] = (copysign(work->wanted[j], work->values[j]) - work->values[j]) * work->periods[j] / (2 * M_PI);
     }
     if (!qp_band_factor(&work->gram))
@@ -154,7 +156,7 @@ static qp_status match_component(matcher *work, double tolerance, qp_error *err)
         if (round < FOURIER_ROUNDS)
             scale_amplitudes(work);
         else
-            move_peaks(work, 0.1);
+            move_peaks(work);
     }
     memcpy(work->accel_g, work->best, size);
     return QP_OK;

@@ -12,6 +12,8 @@ void qp_scores_add(qp_scores *scores, double truth, double prediction)
     scores->error_squares += (1 - share) * error_delta * error_delta;
     scores->products += (1 - share) * truth_delta * error_delta;
     scores->absolute += fabs(error);
+    scores->truth_peak = QP_MAX(scores->truth_peak, fabs(truth));
+    scores->predicted_peak = QP_MAX(scores->predicted_peak, fabs(prediction));
     if (truth != 0) {
         scores->relative += fabs(error / truth);
         scores->nonzero++;
@@ -52,6 +54,8 @@ qp_status qp_scores_write(const qp_scores *scores, qp_item *row, qp_error *err)
         {"mape", 100 * ratio(scores->relative, scores->nonzero)},
         {"rsr", sqrt(unexplained)},
         {"pbias", pbias},
+        {"correlation", copysign(sqrt(pearson2), shared)},
+        {"peak_error_percent", 100 * (ratio(scores->predicted_peak, scores->truth_peak) - 1)},
         {"error_sd", sqrt(ratio(scores->error_squares, n))},
     };
     QP_TRY(qp_item_add_numbers(row, values, QP_COUNT(values), err));

@@ -8,6 +8,7 @@ typedef struct {
     double count, truth_mean, error_mean;             /* error = truth - prediction */
     double truth_squares, error_squares, products;    /* about those means */
     double absolute, relative, nonzero;               /* sums of |error|, |error / truth| and 1 */
+    double truth_peak, predicted_peak;
 } qp_scores;
 
 void qp_scores_add(qp_scores *scores, double truth, double prediction);

@@ -1,19 +1,21 @@
 # From records to fragility curves, by analysis and by PCA-ANN surrogate: see quakepipe-studies(7).
-ANALYSES ?= 900
+ANALYSES ?= 800
 LEVELS ?= 0.05,0.1,0.2,0.3,0.45,0.6,0.8,1.1,1.5,2
-SYNTHETIC ?= $(if $(RECORDS),0,29)
+SYNTHETIC ?= $(if $(RECORDS),0,24)
 SHARES ?= 65,10,25
-COMPONENTS ?= 15
+COMPONENTS ?= 17
+# Beside the paper's 18 inputs; empty for those alone.
+EXTRA ?= t1,sa_avg_g,housner
 TRAIN ?= --layers 70,70,70,70
 FRAMES ?= $(SAMPLES)/frames.csv
 export FRAMES
 
-SETTINGS := ANALYSES LEVELS SHARES COMPONENTS TRAIN
+SETTINGS := ANALYSES LEVELS SHARES COMPONENTS EXTRA TRAIN
 INPUTS := FRAMES
 include $(dir $(lastword $(MAKEFILE_LIST)))../common.mk
 
 GEOMETRY := stories,bays,bay_width,story_height,first_height,col_depth,col_width,col_rho,beam_depth,beam_width,beam_rho
-FEATURES := $(GEOMETRY),pga_g,pgv,pgd,ecum,arias,cav,sa_g
+FEATURES := $(GEOMETRY),pga_g,pgv,pgd,ecum,arias,cav,sa_g$(if $(EXTRA),$(comma)$(EXTRA))
 SPLIT := holdout --shares $(SHARES) --seed $(SEED)
 CHARTS := $(addprefix $(OUT)/,$(addsuffix .svg,ida fragility predicted scree loss))
 
