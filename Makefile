@@ -3,11 +3,12 @@ VERSION := 0.1.0
 BUILD ?= build
 ARCH ?= -march=native
 CFLAGS ?= -O3 -g
+OPENMP ?= -fopenmp
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wundef -Wvla -Wno-format-truncation
-COMPILE := $(CC) -std=gnu17 -D_GNU_SOURCE -DQP_VERSION='"$(VERSION)"' -Ilib -fopenmp -pthread \
-	-fno-math-errno $(ARCH) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE := $(CC) -std=gnu17 -D_GNU_SOURCE -DQP_VERSION='"$(VERSION)"' -Ilib $(OPENMP) -pthread \
+	-fno-math-errno -ffp-contract=fast $(ARCH) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 # --as-needed: a filter loads only the libraries that it calls.
 LIBS := -Wl,--as-needed -lcsv -ljansson -lkissfft-float -lxgboost -lmseed -lexpat -llapacke -lopenblas -lm
 
@@ -23,7 +24,7 @@ MAKEFLAGS += -j$(CORES) --no-print-directory
 # In `make deps test`, nothing is compiled until the packages are there.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps test demo bench lint clean FORCE
+.PHONY: all deps test demo bench fuzz lint clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -62,6 +63,17 @@ demo: all
 
 bench: all
 	@QP_BUILD='$(abspath $(BUILD))' tests/bench/run $(BENCH)
+
+# Needs clang and its runtime. Each parser runs for FUZZ_SECONDS.
+FUZZ_SECONDS ?= 600
+fuzz:
+	@$(MAKE) CC=clang BUILD=$(BUILD)/fuzz OPENMP=-fopenmp-simd \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' \
+		$(BUILD)/fuzz/fuzzer
+	@tests/fuzz/run $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) $(FUZZ)
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/targets.o $(LIBRARY)
+	@$(COMPILE) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
 lint:
 	@scripts/lint $(filter -std% -D% -I% -march%,$(COMPILE))

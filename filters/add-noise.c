@@ -20,7 +20,8 @@ static const qp_option options[] = {
 };
 
 /* The draws follow from the series itself, and are the same at every level. */
-static void disturb(const qp_item *series, const qp_channel *channel, double level, long seed, double *noisy)
+static void disturb(const qp_item *series, const qp_channel *channel, double level, long seed,
+                    double *noisy)
 {
     double squares = 0, count = 0;
     for (size_t i = 0; i < series->length; i++)

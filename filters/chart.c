@@ -8,11 +8,15 @@ static const qp_option options[] = {
     {"png", QP_FLAG(settings, png), .help = "write PNG instead of SVG"},
     {"title", QP_TEXT(settings, title, "TEXT"), .help = "put this above the chart"},
     {"by", QP_NAMES(settings, by, "COLUMNS"), .help = "what else tells curves apart"},
-    {"panel", QP_NAMES(settings, panels, "COLUMNS"), .help = "draw a panel for each group of these"},
-    {"im", QP_TEXT(settings, im, "COLUMN"), .help = "ida: the intensity (default pga_g, else sa_g)"},
-    {"edp", QP_NAMES(settings, edps, "COLUMNS"), .help = "ida: the demands (default midr and midr_pred)"},
+    {"panel", QP_NAMES(settings, panels, "COLUMNS"),
+     .help = "draw a panel for each group of these"},
+    {"im", QP_TEXT(settings, im, "COLUMN"),
+     .help = "ida: the intensity (default pga_g, else sa_g)"},
+    {"edp", QP_NAMES(settings, edps, "COLUMNS"),
+     .help = "ida: the demands (default midr and midr_pred)"},
     {"truth", QP_TEXT(settings, truth, "COLUMN"), .help = "predicted, forecast: the true values"},
-    {"pred", QP_NAMES(settings, predictions, "COLUMNS"), .help = "and their predictions (default the first NAME_pred)"},
+    {"pred", QP_NAMES(settings, predictions, "COLUMNS"),
+     .help = "and their predictions (default the first NAME_pred)"},
     {"target", QP_TEXT(settings, target, "FILE"), .help = "spectrum: draw this target too"},
     {"x", QP_TEXT(settings, x, "COLUMN"), .help = "lines: the horizontal axis"},
     {"y", QP_NAMES(settings, ys, "COLUMNS"), .help = "lines, motion, spectrum: the values"},
@@ -26,7 +30,8 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
     const settings *set = context;
     const qp_chart_kind *kind = qp_chart_kind_named(cli->operands.at[0]);
     if (!kind)
-        return qp_misuse(err, "unknown kind '%s'; use one of %s", cli->operands.at[0], QP_CHART_KINDS);
+        return qp_misuse(err, "unknown kind '%s'; use one of %s", cli->operands.at[0],
+                         QP_CHART_KINDS);
     if (set->png && qp_cli_shows_output())
         return qp_misuse(err, "PNG is binary; send it to a file with > FILE");
     qp_texts files = {.at = cli->operands.at + 1, .count = cli->operands.count - 1};
@@ -37,7 +42,8 @@ int main(int argc, char **argv)
 {
     static const qp_command command = {
         .name = "chart",
-        .summary = "Draw a chart. KIND is motion, spectrum, ida, fragility, predicted, scree, loss,\nforecast, attention, modes, pushover or lines",
+        .summary = "Draw a chart. KIND is motion, spectrum, ida, fragility, predicted, scree, "
+                   "loss,\nforecast, attention, modes, pushover or lines",
         .example = "gm-synth --count 20 | spectrum | chart spectrum > spectra.svg",
         .operands = "KIND [FILE...]",
         .options = options,

@@ -15,7 +15,8 @@ typedef struct {
 
 static const qp_option options[] = {
     {"truth", QP_TEXT(settings, truth, "COLUMN"), .required = true, .help = "the true channel"},
-    {"pred", QP_TEXT(settings, prediction, "COLUMN"), .required = true, .help = "the predicted one"},
+    {"pred", QP_TEXT(settings, prediction, "COLUMN"), .required = true,
+     .help = "the predicted one"},
     {"shares", QP_NUMBERS(settings, shares, 1e-6, 1), .fallback = "1",
      .help = "write a row for each of these first shares of the forecast"},
     {0},
@@ -58,13 +59,15 @@ static qp_status measure(qp_item *series, qp_output *output, const void *context
     QP_TRY(qp_item_need_samples(series, set->truth, &truth, err));
     QP_TRY(qp_item_need_samples(series, set->prediction, &prediction, err));
     if (length < 1 || length > MAX_LENGTH)
-        return qp_fail(err, "%s has %zu values; the limit is 1 to %d", set->prediction, length, MAX_LENGTH);
+        return qp_fail(err, "%s has %zu values; the limit is 1 to %d", set->prediction, length,
+                       MAX_LENGTH);
     qp_item_drop_channels(series);
     for (size_t i = 0; i < set->shares.count; i++) {
         QP_TRY(qp_item_borrow(&row, series, err));
         if (set->shares.count > 1)
             QP_TRY(qp_item_add_number(&row, "share", set->shares.at[i], err));
-        QP_TRY(compare(truth, prediction, (size_t)ceil(set->shares.at[i] * (double)length), &row, err));
+        QP_TRY(compare(truth, prediction, (size_t)ceil(set->shares.at[i] * (double)length), &row,
+                       err));
         QP_TRY(qp_output_put(output, &row, err));
     }
     return QP_OK;
@@ -80,7 +83,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "dtw",
         .summary = "Compare series by exact dynamic time warping",
-        .example = "gm-synth | pair <(frame-sample --count 1 --stories 3) | nltha --history | dtw --truth disp_3 --pred disp_2",
+        .example = "gm-synth | pair <(frame-sample --count 1 --stories 3) | nltha --history | dtw "
+                   "--truth disp_3 --pred disp_2",
         .options = options,
         .traits = QP_TABLE_FILTER | QP_USES_CORES,
         .run = run,

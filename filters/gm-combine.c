@@ -6,7 +6,8 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"in-order", QP_FLAG(settings, in_order), .help = "join each motion with the next, whatever their event and station"},
+    {"in-order", QP_FLAG(settings, in_order),
+     .help = "join each motion with the next, whatever their event and station"},
     {0},
 };
 
@@ -20,7 +21,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "gm-combine",
         .summary = "Join the two horizontal components of each recording",
-        .example = "gm-read sample-data/records/napa-1765-*.txt | gm-combine | spectrum --periods 1",
+        .example =
+            "gm-read sample-data/records/napa-1765-*.txt | gm-combine | spectrum --periods 1",
         .options = options,
         .traits = QP_WRITES_STREAM,
         .run = run,

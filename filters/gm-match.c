@@ -10,9 +10,12 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"target", QP_TEXT(settings, path, "FILE"), .required = true, .help = "a table of period and sa_g"},
-    {"range", QP_NUMBERS(settings, range, 0.005, 50), .fallback = "0.1,4", .help = "the shortest and the longest period"},
-    {"tolerance", QP_NUMBER(settings, tolerance, "SHARE", 0.001, 1), .fallback = "0.1", .help = "the largest misfit that counts as matched"},
+    {"target", QP_TEXT(settings, path, "FILE"), .required = true,
+     .help = "a table of period and sa_g"},
+    {"range", QP_NUMBERS(settings, range, 0.005, 50), .fallback = "0.1,4",
+     .help = "the shortest and the longest period"},
+    {"tolerance", QP_NUMBER(settings, tolerance, "SHARE", 0.001, 1), .fallback = "0.1",
+     .help = "the largest misfit that counts as matched"},
     {0},
 };
 
@@ -24,7 +27,8 @@ static qp_status match(qp_item *item, qp_output *output, const void *context, qp
     qp_motion_drop_integrals(item);
     QP_TRY(qp_motion_read(item, &motion, err));
     if (item->channels.count > (size_t)motion.components)
-        return qp_fail(err, "has channels that are not ground motion, and would no longer match it");
+        return qp_fail(err,
+                       "has channels that are not ground motion, and would no longer match it");
     QP_TRY(qp_match(&motion, set->target, set->tolerance, &misfit, err));
     qp_motion_keys_drop(item);
     qp_named results[] = {{"misfit", misfit}, {"matched", misfit <= set->tolerance}};
@@ -46,7 +50,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "gm-match",
         .summary = "Match the spectra of motions to a target",
-        .example = "gm-synth | gm-match --target <(target-spectrum --ag 0.2 --ground B) | intensity-measures",
+        .example = "gm-synth | gm-match --target <(target-spectrum --ag 0.2 --ground B) | "
+                   "intensity-measures",
         .options = options,
         .traits = QP_TABLE_FILTER | QP_USES_CORES,
         .run = run,

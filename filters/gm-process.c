@@ -5,18 +5,28 @@
 typedef qp_processing settings;
 
 static const qp_option options[] = {
-    {"rotate", QP_NUMBER(settings, rotation, "DEGREES", -360, 360), .help = "turn a pair's axes from x towards y"},
-    {"baseline", QP_INTEGER(settings, baseline, 0, 8), .help = "remove a polynomial of this order: 0 for the mean"},
-    {"trim", QP_NUMBERS(settings, trim, 0, 1), .help = "keep the span between two shares of the Arias intensity"},
-    {"taper", QP_NUMBER(settings, taper, "SHARE", 0, 0.5), .help = "cosine ramps over this share of each end"},
+    {"rotate", QP_NUMBER(settings, rotation, "DEGREES", -360, 360),
+     .help = "turn a pair's axes from x towards y"},
+    {"baseline", QP_INTEGER(settings, baseline, 0, 8),
+     .help = "remove a polynomial of this order: 0 for the mean"},
+    {"trim", QP_NUMBERS(settings, trim, 0, 1),
+     .help = "keep the span between two shares of the Arias intensity"},
+    {"taper", QP_NUMBER(settings, taper, "SHARE", 0, 0.5),
+     .help = "cosine ramps over this share of each end"},
     {"pad", QP_NUMBER(settings, pad, "S", 0, 1e5), .help = "add zeros for this long at each end"},
-    {"highpass", QP_NUMBER(settings, filter.highpass, "HZ", 1e-5, 1e6), .help = "a Butterworth filter's lower corner"},
-    {"lowpass", QP_NUMBER(settings, filter.lowpass, "HZ", 1e-5, 1e6), .help = "and its upper corner"},
-    {"order", QP_INTEGER(settings, filter.order, 1, 16), .fallback = "4", .help = "poles at each corner, in each pass"},
-    {"causal", QP_FLAG(settings, filter.causal), .help = "filter forward only, instead of with zero phase"},
+    {"highpass", QP_NUMBER(settings, filter.highpass, "HZ", 1e-5, 1e6),
+     .help = "a Butterworth filter's lower corner"},
+    {"lowpass", QP_NUMBER(settings, filter.lowpass, "HZ", 1e-5, 1e6),
+     .help = "and its upper corner"},
+    {"order", QP_INTEGER(settings, filter.order, 1, 16), .fallback = "4",
+     .help = "poles at each corner, in each pass"},
+    {"causal", QP_FLAG(settings, filter.causal),
+     .help = "filter forward only, instead of with zero phase"},
     {"dt", QP_NUMBER(settings, step, "S", 1e-6, 100), .help = "resample to this step"},
-    {"end-at-rest", QP_FLAG(settings, end_at_rest), .help = "leave no velocity or displacement at the end"},
-    {"integrate", QP_FLAG(settings, integrate), .help = "add the ground's velocity and displacement"},
+    {"end-at-rest", QP_FLAG(settings, end_at_rest),
+     .help = "leave no velocity or displacement at the end"},
+    {"integrate", QP_FLAG(settings, integrate),
+     .help = "add the ground's velocity and displacement"},
     {0},
 };
 
@@ -41,7 +51,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "gm-process",
         .summary = "Correct, filter, cut, resample and integrate series",
-        .example = "gm-synth | gm-process --baseline 0 --taper 0.05 --highpass 0.1 --lowpass 25 | intensity-measures",
+        .example = "gm-synth | gm-process --baseline 0 --taper 0.05 --highpass 0.1 --lowpass 25 | "
+                   "intensity-measures",
         .options = options,
         .traits = QP_TABLE_FILTER | QP_USES_CORES,
         .run = run,

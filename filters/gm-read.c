@@ -37,7 +37,8 @@ static qp_status put_trace(qp_output *output, const char *name, const qp_trace *
 }
 
 /* A folder of downloads holds its StationXML among the records. */
-static qp_status set_aside_inventories(qp_texts *paths, qp_record_hints *hints, qp_texts *inventories, qp_error *err)
+static qp_status set_aside_inventories(qp_texts *paths, qp_record_hints *hints,
+                                       qp_texts *inventories, qp_error *err)
 {
     size_t records = 0;
     for (size_t i = 0; i < hints->inventories.count; i++)

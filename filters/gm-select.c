@@ -9,12 +9,18 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"target", QP_TEXT(settings, path, "FILE"), .required = true, .help = "a table of period and sa_g"},
-    {"range", QP_NUMBERS(settings, range, 0.005, 50), .fallback = "0.1,4", .help = "the shortest and the longest period"},
-    {"count", QP_INTEGER(settings, request.count, 1, 1e6), .help = "keep this many, that fit best (default all)"},
-    {"max-factor", QP_NUMBER(settings, request.max_factor, "FACTOR", 1, 1e9), .help = "leave out those that need more, up or down"},
-    {"floor", QP_NUMBER(settings, request.floor, "SHARE", 0.01, 10), .help = "raise all until their mean is nowhere below this share of the target"},
-    {"combine", QP_CHOICE(settings, request.combination, QP_COMBINATIONS), .fallback = "rotd50", .help = "the measure of two components"},
+    {"target", QP_TEXT(settings, path, "FILE"), .required = true,
+     .help = "a table of period and sa_g"},
+    {"range", QP_NUMBERS(settings, range, 0.005, 50), .fallback = "0.1,4",
+     .help = "the shortest and the longest period"},
+    {"count", QP_INTEGER(settings, request.count, 1, 1e6),
+     .help = "keep this many, that fit best (default all)"},
+    {"max-factor", QP_NUMBER(settings, request.max_factor, "FACTOR", 1, 1e9),
+     .help = "leave out those that need more, up or down"},
+    {"floor", QP_NUMBER(settings, request.floor, "SHARE", 0.01, 10),
+     .help = "raise all until their mean is nowhere below this share of the target"},
+    {"combine", QP_CHOICE(settings, request.combination, QP_COMBINATIONS), .fallback = "rotd50",
+     .help = "the measure of two components"},
     {0},
 };
 
@@ -31,7 +37,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "gm-select",
         .summary = "Scale motions to a target spectrum, and pick those that fit best",
-        .example = "gm-synth --count 20 | gm-select --target <(target-spectrum --sds 1 --sd1 0.6) --count 7 | intensity-measures",
+        .example = "gm-synth --count 20 | gm-select --target <(target-spectrum --sds 1 --sd1 0.6) "
+                   "--count 7 | intensity-measures",
         .options = options,
         .traits = QP_TABLE_FILTER,
         .run = run,

@@ -19,7 +19,8 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"format", QP_CHOICE(settings, format, "at2|values"), .fallback = "at2", .help = "PEER's format, or a value a line for OpenSees"},
+    {"format", QP_CHOICE(settings, format, "at2|values"), .fallback = "at2",
+     .help = "PEER's format, or a value a line for OpenSees"},
     {"units", QP_CHOICE(settings, units, "g|m/s2"), .fallback = "g", .help = "of plain values"},
     {"force", QP_FLAG(settings, force), .help = "replace files that exist"},
     {0},
@@ -28,11 +29,14 @@ static const qp_option options[] = {
 /* The record's name in plain characters, numbered where it has come before in any letter case. */
 static qp_status choose_name(settings *set, qp_item *item, const char **name, qp_error *err)
 {
-    char *stem = (char *)qp_arena_printf(&item->arena, "%.200s", qp_item_has(item, "record") ? qp_item_text(item, "record") : "motion");
+    char *stem = (char *)qp_arena_printf(&item->arena, "%.200s",
+                                         qp_item_has(item, "record") ? qp_item_text(item, "record")
+                                                                     : "motion");
     for (char *at = stem; *at; at++)
         if (!isalnum((unsigned char)*at) && *at > 0 && (at == stem || !strchr("+-.", *at)))
             *at = '_';
-    for (size_t copy = 1, known = set->names.texts.count, number = 0; copy == 1 || number < known; copy++) {
+    for (size_t copy = 1, known = set->names.texts.count, number = 0; copy == 1 || number < known;
+         copy++) {
         *name = copy > 1 ? qp_arena_printf(&item->arena, "%s-%zu", stem, copy) : stem;
         char *folded = (char *)qp_arena_printf(&item->arena, "%s", *name);
         for (char *at = folded; *at; at++)
@@ -54,11 +58,14 @@ static qp_status write_motion(qp_item *item, void *context, qp_error *err)
         QP_SCOPED(qp_list_free) qp_bytes text = {0};
         struct stat about;
         const char *axis = motion.components == 1 ? "" : c ? "_y" : "_x";
-        const char *path = qp_arena_printf(&item->arena, "%s/%s%s.%s", set->cli->operands.at[0], name, axis, set->format == AT2 ? "AT2" : "txt");
+        const char *path = qp_arena_printf(&item->arena, "%s/%s%s.%s", set->cli->operands.at[0],
+                                           name, axis, set->format == AT2 ? "AT2" : "txt");
         if (!set->force && lstat(path, &about) == 0)
             return qp_fail(err, "%s exists; choose another folder, or give --force", path);
-        QP_TRY(set->format == AT2 ? qp_motion_print_at2(item, &motion, c, &text, err)
-                                  : qp_motion_print_values(motion.accel_g[c], motion.length, set->units ? QP_GRAVITY : 1, &text, err));
+        QP_TRY(set->format == AT2
+                   ? qp_motion_print_at2(item, &motion, c, &text, err)
+                   : qp_motion_print_values(motion.accel_g[c], motion.length,
+                                            set->units ? QP_GRAVITY : 1, &text, err));
         QP_TRY(qp_file_replace(path, text.at, text.count, err));
         QP_TRY(qp_item_add_text(item, qp_arena_printf(&item->arena, "file%s", axis), path, err));
     }

@@ -10,16 +10,26 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"im", QP_CHOICE(settings, measure, "pga_g|sa_g"), .fallback = "pga_g", .help = "the intensity to scale to"},
-    {"period", QP_NUMBER(settings, request.period, "S", 0, 1000), .help = "the period of sa_g (default the key t1)"},
-    {"edp", QP_TEXT(settings, request.demands.edp, "COLUMN"), .fallback = "midr", .help = "the demand"},
-    {"limits", QP_NAMES(settings, request.demands.entries, "NAME=VALUE,..."), .fallback = QP_USUAL_LIMITS, .help = "the limits of the demand"},
-    {"tolerance", QP_NUMBER(settings, request.tolerance, "SHARE", 1e-4, 1), .fallback = "0.02", .help = "of each bracket"},
-    {"start", QP_NUMBER(settings, request.start, "G", 1e-6, 100), .fallback = "0.1", .help = "the first level"},
-    {"top", QP_NUMBER(settings, request.top, "G", 1e-6, 100), .fallback = "10", .help = "the highest level"},
-    {"runs", QP_INTEGER(settings, request.runs, 1, 200), .fallback = "80", .help = "the most analyses of one motion"},
-    {"timeout", QP_NUMBER(settings, external.time_limit, "S", 0.01, 1e7), .fallback = "3600", .help = "the time limit of one run of the command"},
-    {"results", QP_NAMES(settings, external.results, "NAMES"), .help = "the results to keep, so that rows are written as they come (default all)"},
+    {"im", QP_CHOICE(settings, measure, "pga_g|sa_g"), .fallback = "pga_g",
+     .help = "the intensity to scale to"},
+    {"period", QP_NUMBER(settings, request.period, "S", 0, 1000),
+     .help = "the period of sa_g (default the key t1)"},
+    {"edp", QP_TEXT(settings, request.demands.edp, "COLUMN"), .fallback = "midr",
+     .help = "the demand"},
+    {"limits", QP_NAMES(settings, request.demands.entries, "NAME=VALUE,..."),
+     .fallback = QP_USUAL_LIMITS, .help = "the limits of the demand"},
+    {"tolerance", QP_NUMBER(settings, request.tolerance, "SHARE", 1e-4, 1), .fallback = "0.02",
+     .help = "of each bracket"},
+    {"start", QP_NUMBER(settings, request.start, "G", 1e-6, 100), .fallback = "0.1",
+     .help = "the first level"},
+    {"top", QP_NUMBER(settings, request.top, "G", 1e-6, 100), .fallback = "10",
+     .help = "the highest level"},
+    {"runs", QP_INTEGER(settings, request.runs, 1, 200), .fallback = "80",
+     .help = "the most analyses of one motion"},
+    {"timeout", QP_NUMBER(settings, external.time_limit, "S", 0.01, 1e7), .fallback = "3600",
+     .help = "the time limit of one run of the command"},
+    {"results", QP_NAMES(settings, external.results, "NAMES"),
+     .help = "the results to keep, so that rows are written as they come (default all)"},
     {0},
 };
 
@@ -43,7 +53,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "ida-trace",
         .summary = "Analyse each motion at levels that bracket the limits",
-        .example = "gm-synth --binary | pair <(frame-sample --count 1 --stories 2) | ida-trace | ida --im pga_g --edp midr",
+        .example = "gm-synth --binary | pair <(frame-sample --count 1 --stories 2) | ida-trace | "
+                   "ida --im pga_g --edp midr",
         .operands = "[COMMAND...]",
         .options = options,
         .traits = QP_WRITES_STREAM | QP_USES_CORES | QP_RUNS_COMMAND,

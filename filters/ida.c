@@ -1,6 +1,6 @@
 /* ida: where each record's demand first passes each limit. */
-#include "stream/cli.h"
 #include "study/ida.h"
+#include "stream/cli.h"
 
 typedef struct {
     qp_demands demands;
@@ -11,8 +11,10 @@ typedef struct {
 static const qp_option options[] = {
     {"im", QP_TEXT(settings, demands.im, "COLUMN"), .required = true, .help = "the intensity"},
     {"edp", QP_TEXT(settings, demands.edp, "COLUMN"), .required = true, .help = "the demand"},
-    {"limits", QP_NAMES(settings, demands.entries, "NAME=VALUE,..."), .fallback = QP_USUAL_LIMITS, .help = "the limits of the demand"},
-    {"by", QP_NAMES(settings, by, "COLUMNS"), .help = "what else tells curves apart, besides frame and record"},
+    {"limits", QP_NAMES(settings, demands.entries, "NAME=VALUE,..."), .fallback = QP_USUAL_LIMITS,
+     .help = "the limits of the demand"},
+    {"by", QP_NAMES(settings, by, "COLUMNS"),
+     .help = "what else tells curves apart, besides frame and record"},
     {"fractiles", QP_FLAG(settings, fractiles), .help = "write the 16, 50 and 84% curves instead"},
     {0},
 };
@@ -24,7 +26,8 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
     QP_TRY(qp_demands_parse(&set->demands, &cli->arena, err));
     QP_TRY(qp_input_each(&cli->input, qp_ida_add, &ida, err));
     QP_TRY(qp_ida_settle(&ida, err));
-    return (set->fractiles ? qp_ida_write_fractiles : qp_ida_write_capacities)(&ida, cli->prefix, &cli->output, err);
+    return (set->fractiles ? qp_ida_write_fractiles : qp_ida_write_capacities)(&ida, cli->prefix,
+                                                                               &cli->output, err);
 }
 
 int main(int argc, char **argv)
@@ -32,7 +35,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "ida",
         .summary = "Find each record's capacity from analyses at rising intensity",
-        .example = "gm-synth --binary | pair <(frame-sample --count 1 --stories 2) | gm-scale --pga 0.5:2:0.5 | nltha | ida --im pga_g --edp midr",
+        .example = "gm-synth --binary | pair <(frame-sample --count 1 --stories 2) | gm-scale "
+                   "--pga 0.5:2:0.5 | nltha | ida --im pga_g --edp midr",
         .options = options,
         .traits = QP_TABLE_FILTER,
         .run = run,

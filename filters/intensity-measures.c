@@ -10,7 +10,8 @@ typedef struct {
 
 static const qp_option options[] = {
     {"period", QP_NUMBER(settings, period, "S", 0, 1000),
-     .help = "the period of sa_g and sa_avg_g (default the key t1; with neither, they are left out)"},
+     .help =
+         "the period of sa_g and sa_avg_g (default the key t1; with neither, they are left out)"},
     {"damping", QP_NUMBER(settings, damping, "RATIO", 0, 0.99), .fallback = "0.05",
      .help = "their damping"},
     {"combine", QP_CHOICE(settings, combination, QP_COMBINATIONS), .fallback = "rotd50",

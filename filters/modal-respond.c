@@ -12,18 +12,24 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"modes", QP_TEXT(settings, modes, "FILE"), .help = "the structure, from modal-decompose (default the frame keys)"},
+    {"modes", QP_TEXT(settings, modes, "FILE"),
+     .help = "the structure, from modal-decompose (default the frame keys)"},
     {"heights", QP_NUMBERS(settings, request.heights, 1e-3, 1e3),
      .help = "with --modes: its freedoms are floors, on storeys of these heights"},
-    {"period", QP_NUMBER(settings, request.period, "S", 1e-6, 1e3), .help = "the structure is one oscillator"},
+    {"period", QP_NUMBER(settings, request.period, "S", 1e-6, 1e3),
+     .help = "the structure is one oscillator"},
     {"damping", QP_NUMBER(settings, request.damping, "RATIO", 0, 0.99),
      .help = "its damping (default the key damping, else 0.05)"},
-    {"count", QP_INTEGER(settings, request.count, 1, 1e6), .help = "use this many modes (default all)"},
-    {"mass-share", QP_NUMBER(settings, request.share, "SHARE", 1e-6, 1), .help = "use enough for this share of the mass"},
+    {"count", QP_INTEGER(settings, request.count, 1, 1e6),
+     .help = "use this many modes (default all)"},
+    {"mass-share", QP_NUMBER(settings, request.share, "SHARE", 1e-6, 1),
+     .help = "use enough for this share of the mass"},
     {"model", QP_TEXT(settings, model, "FILE"), .help = "solve each mode by this seq2seq model"},
-    {"runge-kutta", QP_FLAG(settings, runge_kutta), .help = "solve each mode by fourth-order Runge-Kutta"},
+    {"runge-kutta", QP_FLAG(settings, runge_kutta),
+     .help = "solve each mode by fourth-order Runge-Kutta"},
     {"history", QP_FLAG(settings, request.history), .help = "write the response in time"},
-    {"stories", QP_FLAG(settings, request.stories), .help = "write a row, or a series, for each storey"},
+    {"stories", QP_FLAG(settings, request.stories),
+     .help = "write a row, or a series, for each storey"},
     {0},
 };
 
@@ -54,7 +60,9 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
         QP_TRY(qp_neuro_modal_load(set->model, &network, err));
     if (set->model && request.count < 0 && isnan(request.share))
         request.share = 0.9; /* the stiffest modes lie outside any training */
-    request.solver = set->model ? qp_neuro_modal_solve : set->runge_kutta ? qp_modes_by_runge_kutta : qp_modes_exactly;
+    request.solver = set->model         ? qp_neuro_modal_solve
+                     : set->runge_kutta ? qp_modes_by_runge_kutta
+                                        : qp_modes_exactly;
     request.solver_context = &network;
     request.store = &store;
     return qp_map(cli, respond, &request, err);

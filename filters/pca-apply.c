@@ -21,7 +21,8 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
 {
     const settings *set = context;
     QP_SCOPED(qp_components_free) qp_components components = {0};
-    QP_TRY(qp_components_read(cli->operands.at[0], (size_t)QP_MAX(set->count, 0), &components, err));
+    QP_TRY(
+        qp_components_read(cli->operands.at[0], (size_t)QP_MAX(set->count, 0), &components, err));
     return qp_map(cli, project, &components, err);
 }
 
@@ -30,7 +31,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "pca-apply",
         .summary = "Add principal components to each row",
-        .example = "frame-sample --count 5 | pca-apply <(frame-sample --count 50 | pca-fit --columns stories,t1)",
+        .example = "frame-sample --count 5 | pca-apply <(frame-sample --count 50 | pca-fit "
+                   "--columns stories,t1)",
         .operands = "MODEL",
         .options = options,
         .traits = QP_TABLE_FILTER,

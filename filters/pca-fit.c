@@ -6,7 +6,8 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"columns", QP_NAMES(settings, columns, "LIST"), .required = true, .help = "the numeric columns"},
+    {"columns", QP_NAMES(settings, columns, "LIST"), .required = true,
+     .help = "the numeric columns"},
     {0},
 };
 

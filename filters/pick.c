@@ -22,7 +22,8 @@ static qp_status meets(qp_item *item, const qp_texts *conditions, bool *all, qp_
         size_t length = strcspn(conditions->at[i], "=");
         const qp_key *key;
         bool any = false;
-        QP_TRY(qp_item_need_key(item, qp_arena_text(&item->arena, conditions->at[i], length), &key, err));
+        QP_TRY(qp_item_need_key(item, qp_arena_text(&item->arena, conditions->at[i], length), &key,
+                                err));
         for (size_t j = 0; j < conditions->count; j++)
             any |= strncmp(conditions->at[i], conditions->at[j], length + 1) == 0 &&
                    qp_key_same(key, &(qp_key){.text = conditions->at[j] + length + 1});
@@ -76,7 +77,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "pick",
         .summary = "Keep some rows or series, and some columns",
-        .example = "pick --where frame=low-rise,frame=mid-rise --columns frame,stories < sample-data/frames.csv",
+        .example = "pick --where frame=low-rise,frame=mid-rise --columns frame,stories < "
+                   "sample-data/frames.csv",
         .options = options,
         .traits = QP_WRITES_STREAM,
         .run = run,

@@ -34,7 +34,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "predict",
         .summary = "Add a model's predictions to a table or to series",
-        .example = "frame-sample --count 5 | predict <(frame-sample --count 200 | train --model mlp --inputs stories --target t1)",
+        .example = "frame-sample --count 5 | predict <(frame-sample --count 200 | train --model "
+                   "mlp --inputs stories --target t1)",
         .operands = "MODEL",
         .options = options,
         .traits = QP_TABLE_FILTER | QP_USES_CORES,

@@ -9,8 +9,10 @@ static const qp_option options[] = {
      .help = "loads follow mass times the first mode, the height, or one"},
     {"drift", QP_NUMBER(settings, drift, "RATIO", 1e-5, 0.2), .fallback = "0.06",
      .help = "the roof drift to push to"},
-    {"steps", QP_INTEGER(settings, steps, 2, 1e5), .fallback = "300", .help = "in this many equal steps"},
-    {"direction", QP_CHOICE(settings, direction, "x|y"), .fallback = "x", .help = "of a space frame"},
+    {"steps", QP_INTEGER(settings, steps, 2, 1e5), .fallback = "300",
+     .help = "in this many equal steps"},
+    {"direction", QP_CHOICE(settings, direction, "x|y"), .fallback = "x",
+     .help = "of a space frame"},
     {"summary", QP_FLAG(settings, summary), .help = "write only the bilinear fit, a row a frame"},
     {0},
 };

@@ -5,12 +5,16 @@ typedef qp_risk_request settings;
 
 static const qp_option options[] = {
     {"hazard", QP_TEXT(settings, hazard, "FILE"), .required = true, .help = "the hazard curve"},
-    {"hazard-years", QP_NUMBER(settings, years, "YEARS", 1e-6, 1e9), .help = "the span of its probabilities, if it states none"},
+    {"hazard-years", QP_NUMBER(settings, years, "YEARS", 1e-6, 1e9),
+     .help = "the span of its probabilities, if it states none"},
     {"measure", QP_TEXT(settings, measure, "NAME"), .help = "its measure, if it states none"},
-    {"period", QP_NUMBER(settings, period, "S", 1e-6, 1000), .help = "its period, if it states none"},
+    {"period", QP_NUMBER(settings, period, "S", 1e-6, 1000),
+     .help = "its period, if it states none"},
     {"site", QP_INTEGER(settings, site, 1, 1e9), .help = "which of its sites, counted from 1"},
-    {"damage", QP_NAMES(settings, damage, "NAME=RATIO,..."), .help = "each limit's loss ratio, for the expected annual loss"},
-    {"vulnerability", QP_FLAG(settings, vulnerability), .help = "write the mean loss at each intensity instead"},
+    {"damage", QP_NAMES(settings, damage, "NAME=RATIO,..."),
+     .help = "each limit's loss ratio, for the expected annual loss"},
+    {"vulnerability", QP_FLAG(settings, vulnerability),
+     .help = "write the mean loss at each intensity instead"},
     {0},
 };
 
@@ -27,7 +31,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "risk",
         .summary = "Turn fragilities and a hazard curve into annual rates",
-        .example = "printf 'measure,median,beta\\npga_g,0.8,0.4\\n' | risk --hazard sample-data/hazard.csv",
+        .example = "printf 'measure,median,beta\\npga_g,0.8,0.4\\n' | risk --hazard "
+                   "sample-data/hazard.csv",
         .options = options,
         .traits = QP_TABLE_FILTER,
         .run = run,

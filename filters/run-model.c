@@ -6,8 +6,10 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"timeout", QP_NUMBER(settings, external.time_limit, "S", 0.01, 1e7), .fallback = "3600", .help = "the time limit of one run of the command"},
-    {"results", QP_NAMES(settings, external.results, "NAMES"), .help = "the results to keep, so that rows are written as they come (default all)"},
+    {"timeout", QP_NUMBER(settings, external.time_limit, "S", 0.01, 1e7), .fallback = "3600",
+     .help = "the time limit of one run of the command"},
+    {"results", QP_NAMES(settings, external.results, "NAMES"),
+     .help = "the results to keep, so that rows are written as they come (default all)"},
     {0},
 };
 

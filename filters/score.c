@@ -47,7 +47,8 @@ static qp_status take_item(qp_item *item, void *context, qp_error *err)
         if (isnan(a) || isnan(b))
             set->missing++;
         else if (set->log && (a <= 0 || b <= 0))
-            return qp_fail(err, "column %s: %g has no logarithm", a <= 0 ? set->truth : set->prediction, fmin(a, b));
+            return qp_fail(err, "column %s: %g has no logarithm",
+                           a <= 0 ? set->truth : set->prediction, fmin(a, b));
         else
             qp_scores_add(&set->scores.at[group], set->log ? log(a) : a, set->log ? log(b) : b);
     }

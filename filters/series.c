@@ -6,11 +6,16 @@
 typedef qp_series_request settings;
 
 static const qp_option options[] = {
-    {"time", QP_TEXT(settings, time, "COLUMN"), .help = "the times or timestamps (default the column named like one)"},
-    {"time-unit", QP_CHOICE(settings, time_unit, "s|ms|us"), .help = "of times that are numbers (default s, or ms where the name says so)"},
-    {"dt", QP_NUMBER(settings, step, "S", 1e-9, 1e9), .help = "the step, for a table without times"},
-    {"keys", QP_NAMES(settings, keys, "COLUMNS"), .help = "what tells series apart (default the columns of text)"},
-    {"channels", QP_NAMES(settings, channels, "COLUMNS"), .help = "the channels to keep (default all other numbers)"},
+    {"time", QP_TEXT(settings, time, "COLUMN"),
+     .help = "the times or timestamps (default the column named like one)"},
+    {"time-unit", QP_CHOICE(settings, time_unit, "s|ms|us"),
+     .help = "of times that are numbers (default s, or ms where the name says so)"},
+    {"dt", QP_NUMBER(settings, step, "S", 1e-9, 1e9),
+     .help = "the step, for a table without times"},
+    {"keys", QP_NAMES(settings, keys, "COLUMNS"),
+     .help = "what tells series apart (default the columns of text)"},
+    {"channels", QP_NAMES(settings, channels, "COLUMNS"),
+     .help = "the channels to keep (default all other numbers)"},
     {"rename", QP_NAMES(settings, renames, "OLD=NEW,..."), .help = "give columns other names"},
     {0},
 };

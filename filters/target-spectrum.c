@@ -16,17 +16,23 @@ typedef struct {
 } settings;
 
 static const qp_option options[] = {
-    {"sds", QP_NUMBER(settings, sds, "G", 1e-4, 10), .help = "ASCE 7: the design acceleration at short periods"},
+    {"sds", QP_NUMBER(settings, sds, "G", 1e-4, 10),
+     .help = "ASCE 7: the design acceleration at short periods"},
     {"sd1", QP_NUMBER(settings, sd1, "G", 1e-4, 10), .help = "ASCE 7: and at one second"},
-    {"tl", QP_NUMBER(settings, tl, "S", 1, 20), .fallback = "8", .help = "ASCE 7: the long-period transition"},
-    {"ag", QP_NUMBER(settings, ag, "G", 1e-4, 2), .help = "Eurocode 8: the design acceleration on ground A"},
+    {"tl", QP_NUMBER(settings, tl, "S", 1, 20), .fallback = "8",
+     .help = "ASCE 7: the long-period transition"},
+    {"ag", QP_NUMBER(settings, ag, "G", 1e-4, 2),
+     .help = "Eurocode 8: the design acceleration on ground A"},
     {"ground", QP_CHOICE(settings, ground, "A|B|C|D|E"), .help = "Eurocode 8: the ground type"},
-    {"type", QP_INTEGER(settings, type, 1, 2), .fallback = "1", .help = "Eurocode 8: the spectrum's type"},
-    {"periods", QP_NUMBERS(settings, periods, 0, 1000), .help = "periods in s (default 0 to 10, with the corners)"},
+    {"type", QP_INTEGER(settings, type, 1, 2), .fallback = "1",
+     .help = "Eurocode 8: the spectrum's type"},
+    {"periods", QP_NUMBERS(settings, periods, 0, 1000),
+     .help = "periods in s (default 0 to 10, with the corners)"},
     {0},
 };
 
-static qp_status write_spectrum(const qp_code_spectrum *code, const qp_doubles *periods, qp_output *output, qp_error *err)
+static qp_status write_spectrum(const qp_code_spectrum *code, const qp_doubles *periods,
+                                qp_output *output, qp_error *err)
 {
     QP_SCOPED(qp_item_free) qp_item row = {0};
     for (const double *period = periods->at; period < periods->at + periods->count; period++) {
@@ -44,14 +50,19 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
 {
     const settings *set = context;
     bool american = qp_cli_given(cli, "sds") || qp_cli_given(cli, "sd1") || qp_cli_given(cli, "tl");
-    bool european = qp_cli_given(cli, "ag") || qp_cli_given(cli, "ground") || qp_cli_given(cli, "type");
-    if (american == european || (american ? isnan(set->sds + set->sd1) : isnan(set->ag) || set->ground < 0))
+    bool european =
+        qp_cli_given(cli, "ag") || qp_cli_given(cli, "ground") || qp_cli_given(cli, "type");
+    if (american == european ||
+        (american ? isnan(set->sds + set->sd1) : isnan(set->ag) || set->ground < 0))
         return qp_misuse(err, "give --sds and --sd1, or --ag and --ground");
-    qp_code_spectrum code = american ? qp_asce7(set->sds, set->sd1, set->tl) : qp_eurocode8(set->ag, set->ground, (int)set->type);
+    qp_code_spectrum code = american ? qp_asce7(set->sds, set->sd1, set->tl)
+                                     : qp_eurocode8(set->ag, set->ground, (int)set->type);
     double usual[USUAL_PERIODS + 4] = {0, code.corners[0], code.corners[1], code.corners[2]};
     qp_periods_between(0.01, 10, USUAL_PERIODS, usual + 4);
     qp_sort(usual, QP_COUNT(usual));
-    return write_spectrum(&code, set->periods.count ? &set->periods : &(qp_doubles){usual, QP_COUNT(usual), 0}, &cli->output, err);
+    return write_spectrum(
+        &code, set->periods.count ? &set->periods : &(qp_doubles){usual, QP_COUNT(usual), 0},
+        &cli->output, err);
 }
 
 int main(int argc, char **argv)

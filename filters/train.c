@@ -18,7 +18,8 @@ typedef struct {
 
 static const qp_option options[] = {
     {"model", QP_CHOICE(settings, kind, QP_KINDS), .required = true, .help = "the kind of model"},
-    {"inputs", QP_NAMES(settings, table.inputs, "COLUMNS"), .help = "a table's columns to learn from"},
+    {"inputs", QP_NAMES(settings, table.inputs, "COLUMNS"),
+     .help = "a table's columns to learn from"},
     {"target", QP_TEXT(settings, table.target, "COLUMN"), .help = "the column to predict"},
     {"log", QP_NAMES(settings, table.logs, "COLUMNS"), .help = "take the logarithm of these"},
     {"pca", QP_INTEGER(settings, table.components, 1, 1000),
@@ -36,7 +37,8 @@ static const qp_option options[] = {
     {"depth", QP_INTEGER(settings, shape.depth, 1, 16), .fallback = "6", .help = "xgb: of a tree"},
     {"epochs", QP_INTEGER(settings, schedule.epochs, 1, 1e6), .help = "the most epochs, or rounds"},
     {"batch", QP_INTEGER(settings, schedule.batch, 1, 1e6), .help = "examples in one update"},
-    {"rate", QP_NUMBER(settings, schedule.rate, "RATE", 1e-12, 1e30), .help = "the first learning rate"},
+    {"rate", QP_NUMBER(settings, schedule.rate, "RATE", 1e-12, 1e30),
+     .help = "the first learning rate"},
     {"patience", QP_INTEGER(settings, schedule.patience, 1, 1e6),
      .help = "stop after this many epochs without gain"},
     {"noise", QP_NUMBER(settings, noise, "SHARE", 0, 10), .fallback = "0",
@@ -47,16 +49,20 @@ static const qp_option options[] = {
     {0},
 };
 
-static qp_status refuse_foreign_options(const qp_cli *cli, const qp_kind *kind, qp_diet diet, qp_error *err)
+static qp_status refuse_foreign_options(const qp_cli *cli, const qp_kind *kind, qp_diet diet,
+                                        qp_error *err)
 {
-    static const char *const optional[] = {"layers ", "activation ", "units ", "attention ", "order ",
-                                           "depth ", "batch ", "checkpoint ", "inputs ", "target ",
-                                           "log ", "pca ", "noise "};
-    const char *by_diet = diet == QP_FROM_TABLE ? "inputs target log pca " : diet == QP_FROM_WINDOWS ? "noise " : "";
+    static const char *const optional[] = {
+        "layers ",     "activation ", "units ",  "attention ", "order ", "depth ", "batch ",
+        "checkpoint ", "inputs ",     "target ", "log ",       "pca ",   "noise "};
+    const char *by_diet = diet == QP_FROM_TABLE     ? "inputs target log pca "
+                          : diet == QP_FROM_WINDOWS ? "noise "
+                                                    : "";
     for (size_t i = 0; i < QP_COUNT(optional); i++) {
         char name[16];
         snprintf(name, sizeof name, "%.*s", (int)strlen(optional[i]) - 1, optional[i]);
-        if (qp_cli_given(cli, name) && !strstr(kind->options, optional[i]) && !strstr(by_diet, optional[i]))
+        if (qp_cli_given(cli, name) && !strstr(kind->options, optional[i]) &&
+            !strstr(by_diet, optional[i]))
             return qp_misuse(err, "--%s does not apply to %s here", name, kind->name);
     }
     return QP_OK;
@@ -111,7 +117,8 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "train",
         .summary = "Fit a model, and write it to standard output",
-        .example = "frame-sample --count 200 | train --model mlp --inputs stories,col_depth --target t1 > t1.model",
+        .example = "frame-sample --count 200 | train --model mlp --inputs stories,col_depth "
+                   "--target t1 > t1.model",
         .options = options,
         .traits = QP_USES_SEED | QP_USES_CORES,
         .run = run,

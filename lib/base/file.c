@@ -65,7 +65,8 @@ qp_status qp_file_temporary(int *fd, qp_error *err)
 qp_status qp_folder_temporary(char path[QP_PATH_SIZE], qp_error *err)
 {
     temporary_name(path);
-    return mkdtemp(path) ? QP_OK : qp_fail(err, "cannot create %s: %s; set TMPDIR", path, strerror(errno));
+    return mkdtemp(path) ? QP_OK
+                         : qp_fail(err, "cannot create %s: %s; set TMPDIR", path, strerror(errno));
 }
 
 static qp_status write_file(const char *path, const void *data, size_t length, qp_error *err)

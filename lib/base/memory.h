@@ -53,7 +53,7 @@ void qp_list_free(void *list);
          : qp_list_grow(list, wanted, sizeof(__typeof__(*(list)->at)), err))
 #define QP_APPEND(list, value, err)                                                                \
     (QP_RESERVE(list, (list)->count + 1, err) == QP_OK                                             \
-         ? ((list)->at[(list)->count] = (value), (list)->count++, (qp_status)QP_OK)                           \
+         ? ((list)->at[(list)->count] = (value), (list)->count++, (qp_status)QP_OK)                \
          : (qp_status)QP_FAILED)
 
 /* Both keep a NUL after the last byte. */

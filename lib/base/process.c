@@ -50,7 +50,8 @@ static bool floods(const qp_process *process)
 {
     struct stat about;
     for (int i = 1; i < 3; i++)
-        if (process->streams[i] >= 0 && fstat(process->streams[i], &about) == 0 && about.st_size > MAX_OUTPUT)
+        if (process->streams[i] >= 0 && fstat(process->streams[i], &about) == 0 &&
+            about.st_size > MAX_OUTPUT)
             return true;
     return false;
 }
@@ -66,7 +67,8 @@ static qp_ending watch(const qp_process *process, pid_t child, const sigset_t *s
         if ((received > 0 && received != SIGCHLD) || floods(process))
             return QP_CRASHED;
         clock_gettime(CLOCK_MONOTONIC, &now);
-        if ((double)(now.tv_sec - start.tv_sec) + 1e-9 * (double)(now.tv_nsec - start.tv_nsec) > process->time_limit)
+        if ((double)(now.tv_sec - start.tv_sec) + 1e-9 * (double)(now.tv_nsec - start.tv_nsec) >
+            process->time_limit)
             return QP_TIMED_OUT;
     }
 }
@@ -87,8 +89,10 @@ static int start(const qp_process *process, char **environment, pid_t *child)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    return posix_spawnp(child, process->argv[0], &actions, &attributes, (char *const *)process->argv, environment);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+    return posix_spawnp(child, process->argv[0], &actions, &attributes,
+                        (char *const *)process->argv, environment);
 }
 
 /* Runs in a process of its own, which outlives the filter just long enough to clean up. */
@@ -140,7 +144,9 @@ qp_status qp_process_run(const qp_process *process, qp_ending *ending, qp_error 
     int status = 0;
     while (keeper > 0 && waitpid(keeper, &status, 0) < 0 && errno == EINTR)
         continue;
-    int result = keeper < 0 ? NOT_STARTED + errno : WIFEXITED(status) ? WEXITSTATUS(status) : QP_CRASHED;
+    int result = keeper < 0          ? NOT_STARTED + errno
+                 : WIFEXITED(status) ? WEXITSTATUS(status)
+                                     : QP_CRASHED;
     if (result >= NOT_STARTED)
         return qp_fail(err, "cannot run %s: %s", process->argv[0], strerror(result - NOT_STARTED));
     *ending = (qp_ending)result;

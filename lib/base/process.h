@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 typedef struct {
-    const char *const *argv; /* ends in NULL */
+    const char *const *argv;   /* ends in NULL */
     const qp_texts *variables; /* "NAME=value", added to the environment; may be NULL */
     int streams[3];            /* its stdin, stdout and stderr; -1 for none */
     double time_limit;         /* s */

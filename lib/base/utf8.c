@@ -5,7 +5,12 @@
 /* Zero for a byte that starts no character that XML allows (RFC 3629). */
 static size_t character_size(const unsigned char *at)
 {
-    size_t size = *at < 0x80 ? 1 : *at < 0xc2 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : *at < 0xf5 ? 4 : 0;
+    size_t size = *at < 0x80   ? 1
+                  : *at < 0xc2 ? 0
+                  : *at < 0xe0 ? 2
+                  : *at < 0xf0 ? 3
+                  : *at < 0xf5 ? 4
+                               : 0;
     unsigned code = size > 1 ? *at & 0xffU >> (size + 1) : *at;
     for (size_t i = 1; i < size; i++) {
         if ((at[i] & 0xc0) != 0x80)
@@ -17,15 +22,18 @@ static size_t character_size(const unsigned char *at)
     return overlong || unused ? 0 : size;
 }
 
-qp_status qp_utf8_escape(qp_bytes *out, const char *text, const char *special, const char *const *escapes,
-                         qp_error *err)
+qp_status qp_utf8_escape(qp_bytes *out, const char *text, const char *special,
+                         const char *const *escapes, qp_error *err)
 {
     for (size_t size; *text; text += QP_MAX(size, (size_t)1)) {
         const char *found = strchr(special, *text);
-        const char *stand_in = found ? escapes[found - special] : (unsigned char)*text < ' ' ? " " : NULL;
+        const char *stand_in = found                        ? escapes[found - special]
+                               : (unsigned char)*text < ' ' ? " "
+                                                            : NULL;
         size = character_size((const unsigned char *)text);
         stand_in = size ? stand_in : "?";
-        QP_TRY(qp_bytes_add(out, stand_in ? stand_in : text, stand_in ? strlen(stand_in) : size, err));
+        QP_TRY(
+            qp_bytes_add(out, stand_in ? stand_in : text, stand_in ? strlen(stand_in) : size, err));
     }
     return QP_OK;
 }

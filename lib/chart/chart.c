@@ -27,7 +27,9 @@ const qp_chart_kind *qp_chart_kind_named(const char *name)
 
 const char *qp_chart_join(qp_item *item, const char *first, const char *second)
 {
-    return !*first ? second : !*second ? first : qp_arena_printf(&item->arena, "%s, %s", first, second);
+    return !*first    ? second
+           : !*second ? first
+                      : qp_arena_printf(&item->arena, "%s, %s", first, second);
 }
 
 const char *qp_chart_label(qp_item *item, const char *const *names, size_t count)
@@ -37,7 +39,8 @@ const char *qp_chart_label(qp_item *item, const char *const *names, size_t count
         const qp_key *key = qp_item_key(item, names[i]);
         const char *text = qp_item_text(item, names[i]);
         double number;
-        if (key && qp_key_number(key, &number) && !qp_name_is(key->name, "record") && !qp_name_is(key->name, "frame"))
+        if (key && qp_key_number(key, &number) && !qp_name_is(key->name, "record") &&
+            !qp_name_is(key->name, "frame"))
             text = qp_arena_printf(&item->arena, "%s %.4g", key->name, number);
         label = qp_chart_join(item, label, text);
     }
@@ -52,36 +55,47 @@ const char *qp_chart_panel(const qp_chart *chart, qp_item *item, const char *usu
 
 const char *qp_chart_group(const qp_chart *chart, qp_item *item)
 {
-    return qp_chart_join(item, qp_chart_label(item, chart->request.by.at, chart->request.by.count), chart->file);
+    return qp_chart_join(item, qp_chart_label(item, chart->request.by.at, chart->request.by.count),
+                         chart->file);
 }
 
 const char *qp_chart_axis(qp_chart *chart, const char *column)
 {
-    static const char *const words[][2] = {
-        {"pga_g", "PGA (g)"},         {"sa_g", "Sa (g)"},
-        {"midr", "peak storey drift"}, {"period", "period (s)"},
-        {"time", "time (s)"},         {"accel_g", "acceleration (g)"},
-        {"roof_disp", "roof displacement (m)"}, {"im", "intensity"}};
+    static const char *const words[][2] = {{"pga_g", "PGA (g)"},
+                                           {"sa_g", "Sa (g)"},
+                                           {"midr", "peak storey drift"},
+                                           {"period", "period (s)"},
+                                           {"time", "time (s)"},
+                                           {"accel_g", "acceleration (g)"},
+                                           {"roof_disp", "roof displacement (m)"},
+                                           {"im", "intensity"}};
     for (size_t i = 0; i < QP_COUNT(words); i++)
         if (qp_name_is(column, words[i][0]))
             return words[i][1];
     return qp_arena_printf(&chart->figure.arena, "%s", column);
 }
 
-qp_status qp_chart_pair(const qp_chart *chart, qp_item *item, const char **truth, qp_texts *predictions, qp_error *err)
+qp_status qp_chart_pair(const qp_chart *chart, qp_item *item, const char **truth,
+                        qp_texts *predictions, qp_error *err)
 {
     *truth = chart->request.truth;
     *predictions = chart->request.predictions;
-    for (size_t i = 0; i < item->keys.count + item->channels.count && !(*truth && predictions->count); i++) {
-        const char **name = i < item->keys.count ? &item->keys.at[i].name : &item->channels.at[i - item->keys.count].name;
+    for (size_t i = 0;
+         i < item->keys.count + item->channels.count && !(*truth && predictions->count); i++) {
+        const char **name = i < item->keys.count ? &item->keys.at[i].name
+                                                 : &item->channels.at[i - item->keys.count].name;
         size_t length = strlen(*name);
-        const char *stem = length > 5 && strcasecmp(*name + length - 5, "_pred") == 0 ? qp_arena_text(&item->arena, *name, length - 5) : NULL;
+        const char *stem = length > 5 && strcasecmp(*name + length - 5, "_pred") == 0
+                               ? qp_arena_text(&item->arena, *name, length - 5)
+                               : NULL;
         if (!stem || (*truth && !qp_name_is(stem, *truth)))
             continue;
         *truth = stem;
         *predictions = predictions->count ? *predictions : (qp_texts){name, 1, 0};
     }
-    return *truth && predictions->count ? QP_OK : qp_fail(err, "has no column NAME_pred; give --truth and --pred");
+    return *truth && predictions->count
+               ? QP_OK
+               : qp_fail(err, "has no column NAME_pred; give --truth and --pred");
 }
 
 typedef struct {
@@ -113,17 +127,19 @@ static qp_status take(qp_item *item, void *context, qp_error *err)
     return qp_items_add_copy(&chart->held, item, err);
 }
 
-qp_status qp_chart_draw(const qp_chart_kind *kind, const qp_chart_request *request, const qp_texts *files,
-                        qp_input *input, qp_bytes *picture, qp_error *err)
+qp_status qp_chart_draw(const qp_chart_kind *kind, const qp_chart_request *request,
+                        const qp_texts *files, qp_input *input, qp_bytes *picture, qp_error *err)
 {
-    QP_SCOPED(drawing_free) drawing draw = {kind, {.request = *request, .figure.title = request->title, .file = ""}};
+    QP_SCOPED(drawing_free)
+    drawing draw = {kind, {.request = *request, .figure.title = request->title, .file = ""}};
     qp_chart *chart = &draw.chart;
     if (!files->count)
         QP_TRY(qp_input_each(input, take, &draw, err));
     for (size_t i = 0; i < files->count; i++) {
         QP_SCOPED(qp_input_free) qp_input file = {0};
         const char *slash = strrchr(files->at[i], '/'), *name = slash ? slash + 1 : files->at[i];
-        chart->file = files->count > 1 ? qp_arena_text(&chart->figure.arena, name, strcspn(name, ".")) : "";
+        chart->file =
+            files->count > 1 ? qp_arena_text(&chart->figure.arena, name, strcspn(name, ".")) : "";
         QP_TRY(qp_input_open(&file, files->at[i], err));
         QP_TRY(qp_input_each(&file, take, &draw, err));
     }

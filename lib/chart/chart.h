@@ -4,7 +4,8 @@
 #include "chart/figure.h"
 #include "stream/input.h"
 
-#define QP_CHART_KINDS "motion|spectrum|ida|fragility|predicted|scree|loss|forecast|attention|modes|pushover|lines"
+#define QP_CHART_KINDS                                                                             \
+    "motion|spectrum|ida|fragility|predicted|scree|loss|forecast|attention|modes|pushover|lines"
 
 /* Columns that are not given are NULL or empty, and each kind has its own defaults. */
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     qp_chart_request request;
     qp_figure figure;
     size_t items;
-    bool cut_short; /* some items are left out, and a note says so */
+    bool cut_short;   /* some items are left out, and a note says so */
     const char *file; /* being read, where there are several; else empty */
     qp_items held;    /* for kinds that need all rows before they draw */
 } qp_chart;
@@ -31,8 +32,8 @@ typedef struct {
 /* NULL for an unknown name. */
 const qp_chart_kind *qp_chart_kind_named(const char *name);
 /* From the files, or with none from `input`. */
-qp_status qp_chart_draw(const qp_chart_kind *kind, const qp_chart_request *request, const qp_texts *files,
-                        qp_input *input, qp_bytes *picture, qp_error *err);
+qp_status qp_chart_draw(const qp_chart_kind *kind, const qp_chart_request *request,
+                        const qp_texts *files, qp_input *input, qp_bytes *picture, qp_error *err);
 
 /* For the kinds. The values of those of `names` that the item has, joined; it lives in the item. */
 const char *qp_chart_label(qp_item *item, const char *const *names, size_t count);
@@ -43,7 +44,8 @@ const char *qp_chart_group(const qp_chart *chart, qp_item *item);
 /* "PGA (g)" for pga_g; any other name as it is. */
 const char *qp_chart_axis(qp_chart *chart, const char *column);
 /* --truth and --pred; by default the first column NAME_pred, and NAME. They live in the item. */
-qp_status qp_chart_pair(const qp_chart *chart, qp_item *item, const char **truth, qp_texts *predictions, qp_error *err);
+qp_status qp_chart_pair(const qp_chart *chart, qp_item *item, const char **truth,
+                        qp_texts *predictions, qp_error *err);
 /* Joins with a comma where both have text; it lives in the item. */
 const char *qp_chart_join(qp_item *item, const char *first, const char *second);
 

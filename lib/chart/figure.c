@@ -13,17 +13,20 @@ qp_status qp_figure_curve(qp_figure *figure, qp_curve_key key, qp_curve **curve,
 {
     QP_SCOPED(qp_list_free) qp_bytes identity = {0};
     size_t number;
-    QP_TRY(qp_bytes_printf(&identity, err, "%s\n%s\n%d", or_empty(key.panel), or_empty(key.name), key.style));
+    QP_TRY(qp_bytes_printf(&identity, err, "%s\n%s\n%d", or_empty(key.panel), or_empty(key.name),
+                           key.style));
     QP_TRY(qp_index_add(&figure->identities, identity.at, &number, err));
     if (number == figure->curves.count) {
-        qp_curve fresh = {.label = qp_arena_printf(&figure->arena, "%s", or_empty(key.label)), .style = key.style};
+        qp_curve fresh = {.label = qp_arena_printf(&figure->arena, "%s", or_empty(key.label)),
+                          .style = key.style};
         QP_TRY(qp_index_add(&figure->panels, or_empty(key.panel), &fresh.panel, err));
         if (key.style != QP_FAINT && key.style != QP_GUIDE) {
             QP_TRY(qp_index_add(&figure->colours, or_empty(key.colour), &fresh.colour, err));
             QP_TRY(qp_index_add(&figure->dashes, or_empty(key.dash), &fresh.dash, err));
         }
         if (fresh.panel >= MAX_PANELS || number >= MAX_CURVES)
-            return qp_fail(err, "a chart holds up to %d panels and %d curves; pass fewer rows", MAX_PANELS, MAX_CURVES);
+            return qp_fail(err, "a chart holds up to %d panels and %d curves; pass fewer rows",
+                           MAX_PANELS, MAX_CURVES);
         QP_TRY(QP_APPEND(&figure->curves, fresh, err));
     }
     *curve = &figure->curves.at[number];
@@ -43,7 +46,8 @@ qp_status qp_figure_add(qp_figure *figure, qp_curve_key key, double x, double y,
     return qp_curve_add(curve, x, y, err);
 }
 
-qp_status qp_curve_add_series(qp_curve *curve, double start, double step, const double *values, size_t length, qp_error *err)
+qp_status qp_curve_add_series(qp_curve *curve, double start, double step, const double *values,
+                              size_t length, qp_error *err)
 {
     size_t width = (length + STRETCHES - 1) / STRETCHES;
     for (size_t first = 0; first < length; first += width) {

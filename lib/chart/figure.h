@@ -18,8 +18,8 @@ typedef struct {
     const char *title, *x_label, *y_label;
     bool log_x, log_y, from_zero;
     double x_most, y_most; /* zero to fit the data */
-    bool is_wide;       /* panels lie one above another */
-    const char *legend; /* where, in gnuplot's words; NULL for top right */
+    bool is_wide;          /* panels lie one above another */
+    const char *legend;    /* where, in gnuplot's words; NULL for top right */
     qp_index panels, identities, colours, dashes;
     QP_LIST(qp_curve) curves;
     qp_arena arena;
@@ -36,6 +36,7 @@ qp_status qp_figure_curve(qp_figure *figure, qp_curve_key key, qp_curve **curve,
 qp_status qp_curve_add(qp_curve *curve, double x, double y, qp_error *err);
 qp_status qp_figure_add(qp_figure *figure, qp_curve_key key, double x, double y, qp_error *err);
 /* A long series keeps the extremes of each of a few thousand stretches. */
-qp_status qp_curve_add_series(qp_curve *curve, double start, double step, const double *values, size_t length, qp_error *err);
+qp_status qp_curve_add_series(qp_curve *curve, double start, double step, const double *values,
+                              size_t length, qp_error *err);
 qp_status qp_figure_draw(const qp_figure *figure, bool as_png, qp_bytes *picture, qp_error *err);
 void qp_figure_free(qp_figure *figure);

@@ -11,21 +11,25 @@
 enum { MAX_LEGEND = 14, MAX_DOTS = 6000, MAX_PICTURE = 1 << 30 };
 
 /* Okabe and Ito's, which colour-blind readers can tell apart. */
-static const char *const colours[] = {"0072b2", "d55e00", "009e73", "cc79a7", "e69f00", "56b4e9", "000000", "999933"};
+static const char *const colours[] = {"0072b2", "d55e00", "009e73", "cc79a7",
+                                      "e69f00", "56b4e9", "000000", "999933"};
 
 /* Within single quotes gnuplot expands nothing. Its SVG lets "&#x" through as markup, so a
  * zero-width space follows each ampersand that might start that. */
-static qp_status put_text(qp_bytes *script, const char *before, const char *text, const char *after, qp_error *err)
+static qp_status put_text(qp_bytes *script, const char *before, const char *text, const char *after,
+                          qp_error *err)
 {
     static const char *const escapes[] = {"''", "&\xe2\x80\x8b"};
     QP_TRY(qp_bytes_printf(script, err, "%s'", before));
-    QP_TRY(qp_utf8_escape(script, text ? text : "", text && strstr(text, "&#") ? "'&" : "'", escapes, err));
+    QP_TRY(qp_utf8_escape(script, text ? text : "", text && strstr(text, "&#") ? "'&" : "'",
+                          escapes, err));
     return qp_bytes_printf(script, err, "'%s", after);
 }
 
 static bool is_drawable(const qp_figure *figure, const double *point)
 {
-    return isfinite(point[0] + point[1]) && (!figure->log_x || point[0] > 0) && (!figure->log_y || point[1] > 0);
+    return isfinite(point[0] + point[1]) && (!figure->log_x || point[0] > 0) &&
+           (!figure->log_y || point[1] > 0);
 }
 
 static size_t drawable_points(const qp_figure *figure, const qp_curve *curve)
@@ -39,7 +43,8 @@ static size_t drawable_points(const qp_figure *figure, const qp_curve *curve)
 static qp_status put_data(const qp_figure *figure, size_t index, qp_bytes *script, qp_error *err)
 {
     const qp_curve *curve = &figure->curves.at[index];
-    size_t count = curve->points.count / 2, every = curve->style == QP_DOTS ? count / MAX_DOTS + 1 : 1;
+    size_t count = curve->points.count / 2,
+           every = curve->style == QP_DOTS ? count / MAX_DOTS + 1 : 1;
     if (every > 1)
         qp_note(err, "drew one in %zu of %zu points", every, count);
     QP_TRY(qp_bytes_printf(script, err, "$c%zu << END\n", index));
@@ -48,24 +53,32 @@ static qp_status put_data(const qp_figure *figure, size_t index, qp_bytes *scrip
         const double *point = curve->points.at + 2 * i;
         bool drawable = is_drawable(figure, point);
         if (drawable || !broken)
-            QP_TRY(drawable ? qp_bytes_printf(script, err, "%.9g %.7g\n", point[0], point[1]) : qp_bytes_add(script, "\n", 1, err));
+            QP_TRY(drawable ? qp_bytes_printf(script, err, "%.9g %.7g\n", point[0], point[1])
+                            : qp_bytes_add(script, "\n", 1, err));
         broken = !drawable;
     }
     return qp_bytes_printf(script, err, "END\n");
 }
 
-static qp_status put_curve(const qp_figure *figure, size_t index, bool labelled, qp_bytes *script, qp_error *err)
+static qp_status put_curve(const qp_figure *figure, size_t index, bool labelled, qp_bytes *script,
+                           qp_error *err)
 {
-    static const char *const styles[] = {"lines lw 1.8", "lines lw 0.7", "points pt 7 ps 0.35",
-                                         "linespoints lw 1.8 pt 7 ps 0.6", "boxes fs solid 0.5", "lines lw 1"};
+    static const char *const styles[] = {"lines lw 1.8",        "lines lw 0.7",
+                                         "points pt 7 ps 0.35", "linespoints lw 1.8 pt 7 ps 0.6",
+                                         "boxes fs solid 0.5",  "lines lw 1"};
     const qp_curve *curve = &figure->curves.at[index];
-    const char *colour = curve->style == QP_FAINT ? "bbbbbb" : curve->style == QP_GUIDE ? "555555" : colours[curve->colour % QP_COUNT(colours)];
-    const char *style = curve->style == QP_LINE && curve->points.count > 1500 ? "lines lw 0.9" : styles[curve->style];
+    const char *colour = curve->style == QP_FAINT   ? "bbbbbb"
+                         : curve->style == QP_GUIDE ? "555555"
+                                                    : colours[curve->colour % QP_COUNT(colours)];
+    const char *style = curve->style == QP_LINE && curve->points.count > 1500
+                            ? "lines lw 0.9"
+                            : styles[curve->style];
     if (drawable_points(figure, curve) == 1 && curve->style != QP_BARS)
         style = "points pt 7";
     QP_TRY(qp_bytes_printf(script, err, "$c%zu with %s lc rgb '#%s'", index, style, colour));
     if (strncmp(style, "lines", 5) == 0)
-        QP_TRY(qp_bytes_printf(script, err, " dt %zu", curve->style == QP_GUIDE ? 3 : curve->dash % 5 + 1));
+        QP_TRY(qp_bytes_printf(script, err, " dt %zu",
+                               curve->style == QP_GUIDE ? 3 : curve->dash % 5 + 1));
     return put_text(script, " title ", labelled ? curve->label : "", ", ", err);
 }
 
@@ -78,27 +91,32 @@ static qp_status put_panel(const qp_figure *figure, size_t panel, qp_bytes *scri
     for (int faint = 1; faint >= 0; faint--)
         for (size_t c = 0; c < figure->curves.count; c++) {
             const qp_curve *curve = &figure->curves.at[c];
-            if (curve->panel != panel || (curve->style == QP_FAINT) != faint || !drawable_points(figure, curve))
+            if (curve->panel != panel || (curve->style == QP_FAINT) != faint ||
+                !drawable_points(figure, curve))
                 continue;
             QP_TRY(put_curve(figure, c, labels <= MAX_LEGEND, script, err));
             drawn++;
         }
     if (!drawn)
-        return qp_fail(err, "there is nothing to draw%s%s: its values are missing", *figure->panels.texts.at[panel] ? " for " : "",
+        return qp_fail(err, "there is nothing to draw%s%s: its values are missing",
+                       *figure->panels.texts.at[panel] ? " for " : "",
                        figure->panels.texts.at[panel]);
     script->count -= strlen(", ");
     return qp_bytes_add(script, "\n", 1, err);
 }
 
-static qp_status put_axis(char axis, const char *label, bool is_log, bool from_zero, double most, qp_bytes *script, qp_error *err)
+static qp_status put_axis(char axis, const char *label, bool is_log, bool from_zero, double most,
+                          qp_bytes *script, qp_error *err)
 {
     QP_TRY(qp_bytes_printf(script, err, "set %clabel ", axis));
     QP_TRY(put_text(script, "", label, "\n", err));
     QP_TRY(qp_bytes_printf(script, err, "set format %c '%%g'\n", axis));
     if (is_log)
         QP_TRY(qp_bytes_printf(script, err, "set logscale %c\n", axis));
-    QP_TRY(qp_bytes_printf(script, err, "set %crange [%s:", axis, from_zero && !is_log ? "0" : "*"));
-    return most > 0 ? qp_bytes_printf(script, err, "%.7g]\n", most) : qp_bytes_printf(script, err, "*]\n");
+    QP_TRY(
+        qp_bytes_printf(script, err, "set %crange [%s:", axis, from_zero && !is_log ? "0" : "*"));
+    return most > 0 ? qp_bytes_printf(script, err, "%.7g]\n", most)
+                    : qp_bytes_printf(script, err, "*]\n");
 }
 
 static qp_status put_script(const qp_figure *figure, bool as_png, qp_bytes *script, qp_error *err)
@@ -107,18 +125,29 @@ static qp_status put_script(const qp_figure *figure, bool as_png, qp_bytes *scri
     for (size_t c = 0; c < figure->curves.count; c++)
         QP_TRY(put_data(figure, c, script, err));
     bool is_wide = figure->is_wide;
-    size_t across = is_wide ? 1 : panels == 4 ? 2 : QP_MIN(panels, (size_t)3), down = (panels + across - 1) / across;
-    size_t width = is_wide ? 1000 : panels == 1 ? 760 : 460 * across, height = panels == 1 ? 500 : (is_wide ? 250 : 420) * down;
-    QP_TRY(qp_bytes_printf(script, err,
-                           "set encoding utf8\nset terminal %s size %zu,%zu noenhanced font 'sans,%d' background 'white'\n"
-                           "set grid lc rgb '#e4e4e4' lt 1\nset border 3 lc rgb '#555555'\nset tics nomirror out\n"
-                           "set boxwidth 0.7 relative\nset key %s samplen 3\n",
-                           as_png ? "pngcairo" : "svg", width, height, as_png ? 10 : 13,
-                           figure->legend ? figure->legend : "top right"));
-    QP_TRY(put_axis('x', figure->x_label, figure->log_x, figure->from_zero, figure->x_most, script, err));
-    QP_TRY(put_axis('y', figure->y_label, figure->log_y, figure->from_zero, figure->y_most, script, err));
+    size_t across = is_wide       ? 1
+                    : panels == 4 ? 2
+                                  : QP_MIN(panels, (size_t)3),
+           down = (panels + across - 1) / across;
+    size_t width = is_wide       ? 1000
+                   : panels == 1 ? 760
+                                 : 460 * across,
+           height = panels == 1 ? 500 : (is_wide ? 250 : 420) * down;
+    QP_TRY(qp_bytes_printf(
+        script, err,
+        "set encoding utf8\nset terminal %s size %zu,%zu noenhanced font 'sans,%d' background "
+        "'white'\n"
+        "set grid lc rgb '#e4e4e4' lt 1\nset border 3 lc rgb '#555555'\nset tics nomirror out\n"
+        "set boxwidth 0.7 relative\nset key %s samplen 3\n",
+        as_png ? "pngcairo" : "svg", width, height, as_png ? 10 : 13,
+        figure->legend ? figure->legend : "top right"));
+    QP_TRY(put_axis('x', figure->x_label, figure->log_x, figure->from_zero, figure->x_most, script,
+                    err));
+    QP_TRY(put_axis('y', figure->y_label, figure->log_y, figure->from_zero, figure->y_most, script,
+                    err));
     QP_TRY(qp_bytes_printf(script, err, "set multiplot layout %zu,%zu", down, across));
-    QP_TRY(figure->title ? put_text(script, " title ", figure->title, "\n", err) : qp_bytes_add(script, "\n", 1, err));
+    QP_TRY(figure->title ? put_text(script, " title ", figure->title, "\n", err)
+                         : qp_bytes_add(script, "\n", 1, err));
     for (size_t panel = 0; panel < panels; panel++)
         QP_TRY(put_panel(figure, panel, script, err));
     return qp_bytes_printf(script, err, "unset multiplot\n");

@@ -14,7 +14,10 @@ static qp_status next_panel(qp_chart *chart, qp_item *series, const char **panel
     chart->figure.is_wide = true;
     chart->figure.x_label = "time (s)";
     const char *label = qp_chart_label(series, names, QP_COUNT(names));
-    *panel = qp_chart_panel(chart, series, qp_item_key(series, "record") ? label : qp_chart_label(series, (const char *[]){"event"}, 1));
+    *panel = qp_chart_panel(chart, series,
+                            qp_item_key(series, "record")
+                                ? label
+                                : qp_chart_label(series, (const char *[]){"event"}, 1));
     for (size_t i = 0; i < chart->figure.panels.texts.count; i++)
         if (strcmp(chart->figure.panels.texts.at[i], *panel) == 0)
             return QP_OK;
@@ -27,13 +30,15 @@ static qp_status next_panel(qp_chart *chart, qp_item *series, const char **panel
     return QP_OK;
 }
 
-static qp_status add_channel(qp_chart *chart, qp_item *series, const char *panel, const char *name, const char *label, qp_error *err)
+static qp_status add_channel(qp_chart *chart, qp_item *series, const char *panel, const char *name,
+                             const char *label, qp_error *err)
 {
     const double *values;
     qp_curve *curve;
     QP_TRY(qp_item_need_channel(series, name, &values, err));
     const char *identity = qp_arena_printf(&series->arena, "%s %zu", name, chart->items);
-    QP_TRY(qp_figure_curve(&chart->figure, (qp_curve_key){panel, identity, label, .colour = label}, &curve, err));
+    QP_TRY(qp_figure_curve(&chart->figure, (qp_curve_key){panel, identity, label, .colour = label},
+                           &curve, err));
     return qp_curve_add_series(curve, series->start, series->step, values, series->length, err);
 }
 
@@ -44,11 +49,16 @@ qp_status qp_chart_motion(qp_item *series, void *context, qp_error *err)
     QP_TRY(next_panel(chart, series, &panel, err));
     qp_texts names = chart->request.ys;
     if (!names.count)
-        names = qp_item_channel(series, usual[1]) ? (qp_texts){usual, 2, 0} : (qp_texts){&series->channels.at[0].name, 1, 0};
-    chart->figure.y_label = qp_chart_axis(chart, names.at == usual ? "accel_g" : names.count == 1 ? names.at[0] : "");
+        names = qp_item_channel(series, usual[1]) ? (qp_texts){usual, 2, 0}
+                                                  : (qp_texts){&series->channels.at[0].name, 1, 0};
+    chart->figure.y_label = qp_chart_axis(chart, names.at == usual  ? "accel_g"
+                                                 : names.count == 1 ? names.at[0]
+                                                                    : "");
     for (size_t i = 0; panel && i < names.count; i++)
         QP_TRY(add_channel(chart, series, panel, names.at[i],
-                           qp_chart_join(series, names.count > 1 ? names.at[i] : "", qp_chart_group(chart, series)), err));
+                           qp_chart_join(series, names.count > 1 ? names.at[i] : "",
+                                         qp_chart_group(chart, series)),
+                           err));
     return QP_OK;
 }
 
@@ -65,12 +75,18 @@ qp_status qp_chart_forecast(qp_item *series, void *context, qp_error *err)
     size_t curves = chart->figure.curves.count;
     bool has_truth = false;
     for (size_t c = 0; c < curves; c++)
-        has_truth |= strcmp(chart->figure.panels.texts.at[chart->figure.curves.at[c].panel], panel) == 0;
+        has_truth |=
+            strcmp(chart->figure.panels.texts.at[chart->figure.curves.at[c].panel], panel) == 0;
     if (!has_truth)
         QP_TRY(add_channel(chart, series, panel, truth, "true", err));
     const char *group = qp_chart_group(chart, series);
     for (size_t i = 0; i < predictions.count; i++)
         QP_TRY(add_channel(chart, series, panel, predictions.at[i],
-                           qp_chart_join(series, predictions.count > 1 ? predictions.at[i] : *group ? "" : "forecast", group), err));
+                           qp_chart_join(series,
+                                         predictions.count > 1 ? predictions.at[i]
+                                         : *group              ? ""
+                                                               : "forecast",
+                                         group),
+                           err));
     return QP_OK;
 }

@@ -7,7 +7,8 @@
 /* Up to this many spectra each get a colour; more are drawn faint, under their fractiles. */
 enum { FEW_SPECTRA = 6 };
 
-static qp_status add_point(qp_chart *chart, qp_item *row, qp_curve_key key, const char *x_name, const char *y_name, qp_error *err)
+static qp_status add_point(qp_chart *chart, qp_item *row, qp_curve_key key, const char *x_name,
+                           const char *y_name, qp_error *err)
 {
     double x, y;
     QP_TRY(qp_item_number(row, x_name, &x, err));
@@ -31,8 +32,10 @@ qp_status qp_chart_lines(qp_item *row, void *context, qp_error *err)
     chart->figure.y_label = ys->count > 1 ? "" : chart->figure.y_label;
     chart->figure.legend = "outside top right";
     for (size_t i = 0; i < ys->count; i++) {
-        const char *label = qp_chart_join(row, ys->count > 1 ? ys->at[i] : "", qp_chart_group(chart, row));
-        QP_TRY(add_point(chart, row, (qp_curve_key){.label = label, .style = QP_MARKED_LINE}, chart->request.x, ys->at[i], err));
+        const char *label =
+            qp_chart_join(row, ys->count > 1 ? ys->at[i] : "", qp_chart_group(chart, row));
+        QP_TRY(add_point(chart, row, (qp_curve_key){.label = label, .style = QP_MARKED_LINE},
+                         chart->request.x, ys->at[i], err));
     }
     return QP_OK;
 }
@@ -42,13 +45,18 @@ qp_status qp_chart_spectrum(qp_item *row, void *context, qp_error *err)
     static const char *const names[] = {"record", "frame", "scale"};
     qp_chart *chart = context;
     bool fourier = qp_item_key(row, "fourier_amplitude");
-    const char *label = qp_chart_join(row, qp_chart_label(row, names, 1), qp_chart_group(chart, row));
+    const char *label =
+        qp_chart_join(row, qp_chart_label(row, names, 1), qp_chart_group(chart, row));
     const char *name = qp_chart_join(row, label, qp_chart_label(row, names + 1, 2));
     chart->figure.log_x = chart->figure.from_zero = true;
     chart->figure.log_y = fourier;
     const char *panel = qp_chart_label(row, (const char *[]){"sa_damping"}, 1);
-    return add_point(chart, row, (qp_curve_key){panel, name, label, .colour = name}, fourier ? "frequency" : "period",
-                     chart->request.ys.count ? chart->request.ys.at[0] : fourier ? "fourier_amplitude" : "sa_g", err);
+    return add_point(chart, row, (qp_curve_key){panel, name, label, .colour = name},
+                     fourier ? "frequency" : "period",
+                     chart->request.ys.count ? chart->request.ys.at[0]
+                     : fourier               ? "fourier_amplitude"
+                                             : "sa_g",
+                     err);
 }
 
 static qp_status add_fractiles(qp_figure *figure, size_t panel, size_t curves, qp_error *err)
@@ -69,11 +77,15 @@ static qp_status add_fractiles(qp_figure *figure, size_t panel, size_t curves, q
                 QP_TRY(QP_APPEND(&values, curve->points.at[i + 1], err));
         }
         qp_sort(values.at, values.count);
-        static const qp_curve_key keys[] = {{.name = "\n50", "median"}, {.name = "\n16", "16 and 84%", .dash = "outer"}, {.name = "\n84", .dash = "outer"}};
+        static const qp_curve_key keys[] = {{.name = "\n50", "median"},
+                                            {.name = "\n16", "16 and 84%", .dash = "outer"},
+                                            {.name = "\n84", .dash = "outer"}};
         for (int k = 0; k < 3; k++) {
             qp_curve_key key = keys[k];
             key.panel = figure->panels.texts.at[panel];
-            QP_TRY(qp_figure_add(figure, key, x, qp_quantile(values.at, values.count, (double[]){0.5, 0.16, 0.84}[k]), err));
+            QP_TRY(qp_figure_add(
+                figure, key, x,
+                qp_quantile(values.at, values.count, (double[]){0.5, 0.16, 0.84}[k]), err));
         }
     }
     return QP_OK;
@@ -92,7 +104,12 @@ qp_status qp_chart_finish_spectrum(qp_chart *chart, qp_error *err)
         QP_TRY(add_fractiles(figure, panel, curves, err));
         chart->request.panels.count = 0;
         for (qp_item *row = target.at; row < target.at + target.count; row++)
-            QP_TRY(qp_item_blame(row, add_point(chart, row, (qp_curve_key){figure->panels.texts.at[panel], "\ntarget", .label = "target"}, "period", "sa_g", err), err));
+            QP_TRY(qp_item_blame(row,
+                                 add_point(chart, row,
+                                           (qp_curve_key){figure->panels.texts.at[panel],
+                                                          "\ntarget", .label = "target"},
+                                           "period", "sa_g", err),
+                                 err));
     }
     return QP_OK;
 }
@@ -104,11 +121,15 @@ qp_status qp_chart_predicted(qp_item *row, void *context, qp_error *err)
     qp_texts predictions;
     QP_TRY(qp_chart_pair(chart, row, &truth, &predictions, err));
     if (!chart->figure.y_label)
-        chart->figure.y_label = qp_arena_printf(&chart->figure.arena, "predicted %s", qp_chart_axis(chart, truth));
+        chart->figure.y_label =
+            qp_arena_printf(&chart->figure.arena, "predicted %s", qp_chart_axis(chart, truth));
     chart->figure.legend = "top left";
     for (size_t i = 0; i < predictions.count; i++) {
-        const char *label = qp_chart_join(row, predictions.count > 1 ? predictions.at[i] : "", qp_chart_group(chart, row));
-        QP_TRY(add_point(chart, row, (qp_curve_key){qp_item_text(row, "set"), .label = label, .style = QP_DOTS}, truth, predictions.at[i], err));
+        const char *label = qp_chart_join(row, predictions.count > 1 ? predictions.at[i] : "",
+                                          qp_chart_group(chart, row));
+        QP_TRY(add_point(chart, row,
+                         (qp_curve_key){qp_item_text(row, "set"), .label = label, .style = QP_DOTS},
+                         truth, predictions.at[i], err));
     }
     return QP_OK;
 }
@@ -118,14 +139,17 @@ qp_status qp_chart_finish_predicted(qp_chart *chart, qp_error *err)
 {
     qp_figure *figure = &chart->figure;
     double ends[2] = {INFINITY, -INFINITY};
-    for (const qp_curve *curve = figure->curves.at; curve < figure->curves.at + figure->curves.count; curve++)
+    for (const qp_curve *curve = figure->curves.at;
+         curve < figure->curves.at + figure->curves.count; curve++)
         for (size_t i = 0; i < curve->points.count; i++) {
             ends[0] = fmin(ends[0], curve->points.at[i]);
             ends[1] = fmax(ends[1], curve->points.at[i]);
         }
     figure->log_x = figure->log_y = ends[0] > 0 && ends[1] > 20 * ends[0];
     for (size_t i = 0; i < 2 * figure->panels.texts.count; i++)
-        QP_TRY(qp_figure_add(figure, (qp_curve_key){figure->panels.texts.at[i / 2], .style = QP_GUIDE}, ends[i % 2], ends[i % 2], err));
+        QP_TRY(qp_figure_add(figure,
+                             (qp_curve_key){figure->panels.texts.at[i / 2], .style = QP_GUIDE},
+                             ends[i % 2], ends[i % 2], err));
     return QP_OK;
 }
 
@@ -136,19 +160,26 @@ qp_status qp_chart_scree(qp_item *row, void *context, qp_error *err)
     chart->figure.legend = "center right";
     chart->figure.from_zero = true;
     chart->figure.y_most = 1.02;
-    QP_TRY(add_point(chart, row, (qp_curve_key){chart->file, .label = "each", .style = QP_BARS}, "component", "share", err));
-    return add_point(chart, row, (qp_curve_key){chart->file, .label = "cumulative", .style = QP_MARKED_LINE}, "component", "cumulative_share", err);
+    QP_TRY(add_point(chart, row, (qp_curve_key){chart->file, .label = "each", .style = QP_BARS},
+                     "component", "share", err));
+    return add_point(chart, row,
+                     (qp_curve_key){chart->file, .label = "cumulative", .style = QP_MARKED_LINE},
+                     "component", "cumulative_share", err);
 }
 
 qp_status qp_chart_loss(qp_item *row, void *context, qp_error *err)
 {
     qp_chart *chart = context;
-    const char *group = qp_chart_group(chart, row), *columns[] = {"valid_loss", "train_loss"}, *words[] = {"validation", "training"};
+    const char *group = qp_chart_group(chart, row), *columns[] = {"valid_loss", "train_loss"},
+               *words[] = {"validation", "training"};
     chart->figure.y_label = "loss";
     chart->figure.log_y = true;
     for (int i = 0; i < 2; i++)
-        QP_TRY(add_point(chart, row, (qp_curve_key){.label = qp_chart_join(row, group, words[i]), .colour = *group ? group : NULL,
-                                                    .dash = *group ? words[i] : NULL}, "epoch", columns[i], err));
+        QP_TRY(add_point(chart, row,
+                         (qp_curve_key){.label = qp_chart_join(row, group, words[i]),
+                                        .colour = *group ? group : NULL,
+                                        .dash = *group ? words[i] : NULL},
+                         "epoch", columns[i], err));
     return QP_OK;
 }
 
@@ -167,18 +198,28 @@ qp_status qp_chart_attention(qp_item *row, void *context, qp_error *err)
     chart->cut_short = over_time && lag == 0; /* the end of the first series */
     chart->figure.is_wide = true;
     chart->figure.x_label = "time before the forecast (s)";
-    return add_point(chart, row, (qp_curve_key){over_time ? "weight that each step receives" : "share of each channel",
-                                                .label = qp_item_text(row, "channel")}, "lag", "weight", err);
+    return add_point(
+        chart, row,
+        (qp_curve_key){over_time ? "weight that each step receives" : "share of each channel",
+                       .label = qp_item_text(row, "channel")},
+        "lag", "weight", err);
 }
 
-static qp_status add_shape(qp_chart *chart, qp_item *row, const char *column, const char *suffix, qp_error *err)
+static qp_status add_shape(qp_chart *chart, qp_item *row, const char *column, const char *suffix,
+                           qp_error *err)
 {
     qp_curve *curve;
     double shape, place, period;
     QP_TRY(qp_item_need_number(row, "period", &period, err));
     QP_TRY(qp_item_need_number(row, column, &shape, err));
-    const char *mode = qp_arena_printf(&row->arena, "mode %s%s, %.3g s", qp_item_text(row, "mode"), suffix, period);
-    qp_curve_key key = {qp_chart_panel(chart, row, qp_item_text(row, "frame")), mode, mode, qp_item_text(row, "mode"), suffix, QP_MARKED_LINE};
+    const char *mode = qp_arena_printf(&row->arena, "mode %s%s, %.3g s", qp_item_text(row, "mode"),
+                                       suffix, period);
+    qp_curve_key key = {qp_chart_panel(chart, row, qp_item_text(row, "frame")),
+                        mode,
+                        mode,
+                        qp_item_text(row, "mode"),
+                        suffix,
+                        QP_MARKED_LINE};
     QP_TRY(qp_figure_curve(&chart->figure, key, &curve, err));
     if (!curve->points.count)
         QP_TRY(qp_curve_add(curve, 0, 0, err));
@@ -213,9 +254,11 @@ qp_status qp_chart_modes(qp_item *row, void *context, qp_error *err)
 qp_status qp_chart_pushover(qp_item *row, void *context, qp_error *err)
 {
     qp_chart *chart = context;
-    const char *label = qp_chart_join(row, qp_item_text(row, "pattern"), qp_chart_group(chart, row));
+    const char *label =
+        qp_chart_join(row, qp_item_text(row, "pattern"), qp_chart_group(chart, row));
     const char *panel = qp_chart_panel(chart, row, qp_item_text(row, "frame"));
-    static const char *const names[] = {"roof_disp", "base_shear", "yield_disp", "yield_shear", "ultimate_disp"};
+    static const char *const names[] = {"roof_disp", "base_shear", "yield_disp", "yield_shear",
+                                        "ultimate_disp"};
     double v[QP_COUNT(names)];
     qp_curve *fit;
     for (size_t i = 0; i < QP_COUNT(names); i++)
@@ -224,8 +267,10 @@ qp_status qp_chart_pushover(qp_item *row, void *context, qp_error *err)
     chart->figure.y_label = "base shear (kN)";
     chart->figure.legend = "bottom right";
     chart->figure.from_zero = true;
-    QP_TRY(qp_figure_add(&chart->figure, (qp_curve_key){panel, label, label, .colour = label}, v[0], v[1] / 1000, err));
-    QP_TRY(qp_figure_curve(&chart->figure, (qp_curve_key){panel, label, .style = QP_GUIDE}, &fit, err));
+    QP_TRY(qp_figure_add(&chart->figure, (qp_curve_key){panel, label, label, .colour = label}, v[0],
+                         v[1] / 1000, err));
+    QP_TRY(qp_figure_curve(&chart->figure, (qp_curve_key){panel, label, .style = QP_GUIDE}, &fit,
+                           err));
     double corners[][2] = {{0, 0}, {v[2], v[3]}, {v[4], v[3]}};
     for (size_t i = fit->points.count / 2; i < QP_COUNT(corners); i++)
         QP_TRY(qp_curve_add(fit, corners[i][0], corners[i][1] / 1000, err));

@@ -51,8 +51,9 @@ QP_INLINE qp_response qp_concrete_try(const qp_concrete *concrete, qp_concrete_s
     qp_vf linear = concrete->modulus * strain, elastic = linear + state->offset[!trial];
     qp_vf reloading = state->slope * strain - state->intercept, unloading = 0.5F * reloading;
     qp_vi closed = reloading <= 0;
-    qp_vf tangent = qp_select(elastic <= reloading, state->slope,
-                              qp_select(elastic >= unloading, 0.5F * state->slope, concrete->modulus));
+    qp_vf tangent =
+        qp_select(elastic <= reloading, state->slope,
+                  qp_select(elastic >= unloading, 0.5F * state->slope, concrete->modulus));
     qp_response response = {qp_where(closed, qp_max(qp_min(elastic, unloading), reloading)),
                             qp_where(closed, tangent)};
     if (crushing) {

@@ -197,7 +197,8 @@ QP_INLINE void evaluate(qp_element *element, qp_pass *pass, const qp_vf *displac
                                     deformation[QP_BASIC(axes) + i];
     EACH (i, 0, QP_ROWS(axes))
         EACH (j, 0, QP_ROWS(axes))
-            if (i == j || (i < QP_BASIC(axes) && j < QP_BASIC(axes) && component(i) == component(j)))
+            if (i == j ||
+                (i < QP_BASIC(axes) && j < QP_BASIC(axes) && component(i) == component(j)))
                 force[i] += element->damping[i][j] * rate[j];
     EACH (k, 0, QP_ENDS(axes)) {
         qp_vf sum = {0};

@@ -115,7 +115,8 @@ void qp_floors_solve(const qp_floors *floors, const float *load, float *solution
     for (size_t s = 1; s < floors->count; s++) {
         float *y = solution + s * stride;
         for (size_t i = 0; i < stride; i += QP_LANES)
-            *(qp_vf *)(y + i) -= combine(floors->transposed + s * size + i, y - stride, width, stride);
+            *(qp_vf *)(y + i) -=
+                combine(floors->transposed + s * size + i, y - stride, width, stride);
     }
     for (size_t s = floors->count; s-- > 0;) {
         float *y = solution + s * stride;

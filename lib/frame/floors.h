@@ -10,8 +10,8 @@
  * are freedoms and the rest zero. Blocks are `width` rows of `stride`. */
 typedef struct {
     size_t count, width, stride;
-    float *own;      /* floor with itself; then the inverse S^-1 of its Schur complement */
-    float *coupling; /* rows on floor s, columns on floor s - 1: C; then G = C S^-1 */
+    float *own;        /* floor with itself; then the inverse S^-1 of its Schur complement */
+    float *coupling;   /* rows on floor s, columns on floor s - 1: C; then G = C S^-1 */
     float *transposed; /* G' */
     float *scratch;
 } qp_floors;

@@ -104,8 +104,8 @@ static qp_status check_profile(const qp_frame *frame, const qp_profile *profile,
                                double length, qp_error *err)
 {
     if (2 * frame->cover >= fmin(profile->depth, profile->width))
-        return qp_fail(err, "column cover: %g on each face leaves no core within %s_%s", frame->cover,
-                       part, profile->depth < profile->width ? "depth" : "width");
+        return qp_fail(err, "column cover: %g on each face leaves no core within %s_%s",
+                       frame->cover, part, profile->depth < profile->width ? "depth" : "width");
     if (profile->depth >= length)
         return qp_fail(err, "column %s_depth: %g is no less than the member's length, %g m", part,
                        profile->depth, length);

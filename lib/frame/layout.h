@@ -1,4 +1,5 @@
-/* Where a section's fibres lie. y runs through the depth and z across the width, from the centre. */
+/* Where a section's fibres lie. y runs through the depth and z across the width, from the centre.
+ */
 #pragma once
 
 #include "frame/model.h"

@@ -100,7 +100,8 @@ qp_status qp_model_build(qp_model *model, const qp_frame *frame, qp_error *err)
         qp_member_assemble(&model->members.at[m], stiffness, &model->stiffness);
     }
     double lambdas[3];
-    QP_TRY(qp_band_lowest_modes(&model->stiffness, model->mass, modes, lambdas, model->shapes, err));
+    QP_TRY(
+        qp_band_lowest_modes(&model->stiffness, model->mass, modes, lambdas, model->shapes, err));
     for (size_t i = 0; i < modes; i++)
         model->periods[i] = 2 * M_PI / sqrt(lambdas[i]);
 

@@ -33,10 +33,10 @@ typedef struct {
     int directions;
     QP_LIST(qp_member) members; /* columns first */
     double heights[QP_MAX_STORIES];
-    double *mass, *gravity;     /* kg or kg m2; N */
-    qp_band stiffness;          /* uncracked, before gravity */
-    double periods[3];          /* the first of a plane frame, three of a space frame */
-    double *shapes;             /* theirs, mass-normalised */
+    double *mass, *gravity;                 /* kg or kg m2; N */
+    qp_band stiffness;                      /* uncracked, before gravity */
+    double periods[3];                      /* the first of a plane frame, three of a space frame */
+    double *shapes;                         /* theirs, mass-normalised */
     double mass_damping, stiffness_damping; /* C = a M + b K */
     qp_arena arena;
 } qp_model;

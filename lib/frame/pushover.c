@@ -55,7 +55,8 @@ static void set_pattern(qp_solver *solver, int pattern)
     for (size_t floor = 0; floor < model->stories; floor++) {
         level += model->heights[floor];
         double share = pattern == MODE ? qp_model_floor_sway(model, shape, floor, solver->direction)
-                       : pattern == TRIANGULAR ? level : 1;
+                       : pattern == TRIANGULAR ? level
+                                               : 1;
         for (size_t i = floor * model->per_floor; i < (floor + 1) * model->per_floor; i++)
             total += solver->pattern[qp_structure_place(&solver->structure, i)] =
                 (float)(share * model->mass[i] * qp_model_influence(model, i, solver->direction));
@@ -130,7 +131,8 @@ static double largest_drift(const push *state)
     const qp_structure *structure = &state->solver.structure;
     double largest = 0, below = 0;
     for (size_t floor = 0; floor < structure->model->stories; floor++) {
-        double sway = qp_structure_floor_sway(structure, state->displacement, floor, state->solver.direction);
+        double sway =
+            qp_structure_floor_sway(structure, state->displacement, floor, state->solver.direction);
         largest = fmax(largest, fabs(sway - below) / structure->model->heights[floor]);
         below = sway;
     }
@@ -140,7 +142,8 @@ static double largest_drift(const push *state)
 static qp_status trace(push *state, const qp_pushover_request *request, qp_error *err)
 {
     double origin = roof_of(&state->solver, state->displacement);
-    double step = request->drift * qp_frame_height(&state->solver.structure.model->frame) / (double)request->steps;
+    double step = request->drift * qp_frame_height(&state->solver.structure.model->frame) /
+                  (double)request->steps;
     for (long i = 1; i <= request->steps; i++) {
         if (!advance(state, (float)(origin + step * (double)i), 0)) {
             state->status = "diverged";
@@ -160,7 +163,8 @@ static qp_status trace(push *state, const qp_pushover_request *request, qp_error
 static double passing(const point *curve, size_t at, double shear)
 {
     double share = (shear - curve[at - 1].shear) / (curve[at].shear - curve[at - 1].shear);
-    return curve[at - 1].displacement + share * (curve[at].displacement - curve[at - 1].displacement);
+    return curve[at - 1].displacement +
+           share * (curve[at].displacement - curve[at - 1].displacement);
 }
 
 static double area_to(const point *curve, size_t count, double end)
@@ -169,7 +173,8 @@ static double area_to(const point *curve, size_t count, double end)
     for (size_t i = 1; i < count && curve[i - 1].displacement < end; i++) {
         double width = curve[i].displacement - curve[i - 1].displacement;
         double share = fmin((end - curve[i - 1].displacement) / width, 1);
-        area += share * width * (curve[i - 1].shear + share / 2 * (curve[i].shear - curve[i - 1].shear));
+        area += share * width *
+                (curve[i - 1].shear + share / 2 * (curve[i].shear - curve[i - 1].shear));
     }
     return area;
 }
@@ -193,18 +198,24 @@ static qp_status add_bilinear(const push *state, double weight, qp_item *item, q
         double spare = ultimate * ultimate - 2 * area_to(curve, count, ultimate) / stiffness;
         yield = ultimate - sqrt(fmax(spare, 0));
     }
-    qp_named values[] = {{"peak_shear", most},       {"strength_ratio", most / weight},
-                         {"yield_shear", stiffness * yield}, {"yield_disp", yield},
-                         {"ultimate_disp", ultimate}, {"ductility", ultimate / yield}};
+    qp_named values[] = {{"peak_shear", most},
+                         {"strength_ratio", most / weight},
+                         {"yield_shear", stiffness * yield},
+                         {"yield_disp", yield},
+                         {"ultimate_disp", ultimate},
+                         {"ductility", ultimate / yield}};
     return qp_item_add_numbers(item, values, QP_COUNT(values), err);
 }
 
-static qp_status write_curve(const push *state, double height, qp_item *item, qp_output *output, qp_error *err)
+static qp_status write_curve(const push *state, double height, qp_item *item, qp_output *output,
+                             qp_error *err)
 {
     QP_SCOPED(qp_item_free) qp_item row = {0};
     for (const point *at = state->curve.at; at < state->curve.at + state->curve.count; at++) {
-        qp_named values[] = {{"roof_disp", at->displacement}, {"roof_drift", at->displacement / height},
-                             {"base_shear", at->shear},       {"midr", at->midr}};
+        qp_named values[] = {{"roof_disp", at->displacement},
+                             {"roof_drift", at->displacement / height},
+                             {"base_shear", at->shear},
+                             {"midr", at->midr}};
         QP_TRY(qp_item_borrow(&row, item, err));
         QP_TRY(qp_item_add_numbers(&row, values, QP_COUNT(values), err));
         QP_TRY(qp_output_put(output, &row, err));

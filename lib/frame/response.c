@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-qp_status qp_ground_read(const qp_item *item, int directions, qp_ground *ground,
-                         qp_error *err)
+qp_status qp_ground_read(const qp_item *item, int directions, qp_ground *ground, qp_error *err)
 {
     *ground = (qp_ground){.length = item->length, .step = item->step};
     if (qp_item_channel(item, "accel_g") || !qp_item_channel(item, "accel_x_g"))
@@ -48,8 +47,8 @@ static qp_status add_largest(const qp_frame_response *response, qp_item *item, c
                              const char *unit, double (*const values[2])[QP_QUANTITIES],
                              qp_quantity quantity, size_t first, size_t end, qp_error *err)
 {
-    bool known = values == response->peak ? response->outcome != QP_UNSTABLE
-                                          : response->outcome == QP_ENDED;
+    bool known =
+        values == response->peak ? response->outcome != QP_UNSTABLE : response->outcome == QP_ENDED;
     double largest[2] = {known ? 0 : NAN, known ? 0 : NAN};
     for (int d = 0; known && d < response->directions; d++)
         for (size_t floor = first; floor < end; floor++)
@@ -70,7 +69,8 @@ static qp_status add_summary(const qp_frame_response *response, qp_item *item, q
     QP_TRY(add_largest(response, item, "pfa", "_g", response->peak, QP_ACCELERATION, 0, top, err));
     if (response->outcome == QP_LINEAR)
         return QP_OK;
-    return add_largest(response, item, "residual_drift", "", response->latest, QP_DRIFT, 0, top, err);
+    return add_largest(response, item, "residual_drift", "", response->latest, QP_DRIFT, 0, top,
+                       err);
 }
 
 static qp_status add_story_peaks(const qp_frame_response *response, qp_item *item, size_t floor,
@@ -79,8 +79,8 @@ static qp_status add_story_peaks(const qp_frame_response *response, qp_item *ite
     static const char *const stems[] = {"peak_disp", "peak_drift", "peak_accel"};
     for (qp_quantity q = 0; q < QP_QUANTITIES; q++)
         if (q != QP_DRIFT || response->heights)
-        QP_TRY(add_largest(response, item, stems[q], q == QP_ACCELERATION ? "_g" : "",
-                           response->peak, q, floor, floor + 1, err));
+            QP_TRY(add_largest(response, item, stems[q], q == QP_ACCELERATION ? "_g" : "",
+                               response->peak, q, floor, floor + 1, err));
     if (response->outcome == QP_LINEAR)
         return QP_OK;
     return add_largest(response, item, "residual_drift", "", response->latest, QP_DRIFT, floor,
@@ -137,7 +137,8 @@ static qp_status write_stories(const qp_frame_response *response, bool in_time, 
     QP_SCOPED(qp_item_free) qp_item item = {0};
     for (size_t floor = 0; floor < response->floors; floor++) {
         QP_TRY(qp_item_borrow(&item, motion, err));
-        QP_TRY(qp_item_add_number(&item, response->heights ? "story" : "freedom", (double)floor + 1, err));
+        QP_TRY(qp_item_add_number(&item, response->heights ? "story" : "freedom", (double)floor + 1,
+                                  err));
         if (in_time) {
             QP_TRY(add_floor(response, &item, floor, "floor_", "", err));
             QP_TRY(add_base_shear(response, &item, err));
@@ -149,8 +150,8 @@ static qp_status write_stories(const qp_frame_response *response, bool in_time, 
     return QP_OK;
 }
 
-qp_status qp_response_write(const qp_frame_response *response, bool by_floor,
-                            qp_item *motion, qp_output *output, qp_error *err)
+qp_status qp_response_write(const qp_frame_response *response, bool by_floor, qp_item *motion,
+                            qp_output *output, qp_error *err)
 {
     static const char *const outcomes[] = {"ok", "collapse", "diverged", "unstable"};
     if (response->outcome != QP_LINEAR)

@@ -39,10 +39,12 @@ void qp_response_free(qp_frame_response *response);
 static inline double *qp_response_history(const qp_frame_response *response, int direction,
                                           size_t floor, int quantity)
 {
-    return response->history[direction] + (floor * QP_QUANTITIES + (size_t)quantity) * response->length;
+    return response->history[direction] +
+           (floor * QP_QUANTITIES + (size_t)quantity) * response->length;
 }
 
-/* Notes a floor at sample number `samples`, from the lowest floor up. Returns its storey's drift. */
+/* Notes a floor at sample number `samples`, from the lowest floor up. Returns its storey's drift.
+ */
 static inline double qp_response_note(qp_frame_response *response, int direction, size_t floor,
                                       double displacement, double accel_g)
 {

@@ -12,7 +12,7 @@ typedef struct {
     qp_steel steel;
     struct qp_place {
         qp_vf y, core, cover, z; /* as in qp_layout; a bar's area is in `core` */
-    } *places;                   /* the concrete's, then the bars' */
+    } * places;                  /* the concrete's, then the bars' */
 } qp_fibres;
 
 typedef struct {

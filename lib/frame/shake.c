@@ -14,7 +14,7 @@ typedef struct {
     float *weight;                                 /* the gravity loads */
     float *displacement, *velocity, *acceleration; /* committed */
     float *trend;                                  /* mean acceleration over the last step */
-    float rise[2]; /* of the ground's acceleration over it */
+    float rise[2];                                 /* of the ground's acceleration over it */
     float *drag[2]; /* the damping force on the whole frame, for a unit velocity of each freedom */
     float kinetic;  /* the largest so far, J */
     size_t budget;  /* of evaluations */
@@ -37,12 +37,16 @@ static void predict(motion *state, float dt, const float from[2], const float to
     for (size_t i = 0; i < solver->structure.size / QP_LANES; i++) {
         qp_vf v = VECTORS(state->velocity)[i], a = VECTORS(state->acceleration)[i];
         qp_vf trend = VECTORS(state->trend)[i], mass = VECTORS(solver->mass)[i];
-        qp_vf along_x = VECTORS(solver->influence[0])[i], along_y = VECTORS(solver->influence[1])[i];
-        VECTORS(solver->displacement)[i] = VECTORS(state->displacement)[i] + dt * (v + dt / 2 * trend);
+        qp_vf along_x = VECTORS(solver->influence[0])[i],
+              along_y = VECTORS(solver->influence[1])[i];
+        VECTORS(solver->displacement)
+        [i] = VECTORS(state->displacement)[i] + dt * (v + dt / 2 * trend);
         VECTORS(solver->velocity)[i] = v + dt * trend;
         VECTORS(solver->acceleration)[i] = 2 * trend - a;
-        VECTORS(solver->load)[i] = VECTORS(state->weight)[i] - mass * (to[0] * along_x + to[1] * along_y);
-        VECTORS(solver->residual)[i] = -mass * (bend[0] * along_x + bend[1] * along_y + 4 * (trend - a));
+        VECTORS(solver->load)
+        [i] = VECTORS(state->weight)[i] - mass * (to[0] * along_x + to[1] * along_y);
+        VECTORS(solver->residual)
+        [i] = -mass * (bend[0] * along_x + bend[1] * along_y + 4 * (trend - a));
     }
     solver->factored &= solver->per_velocity == 2 / dt;
     solver->per_velocity = 2 / dt;
@@ -100,7 +104,8 @@ static double base_shear(const motion *state, int direction, float ground)
     const qp_solver *solver = &state->solver;
     double shear = -qp_solver_dot(solver, state->drag[direction], state->velocity);
     for (size_t i = 0; i < solver->structure.size; i++)
-        shear -= solver->influence[direction][i] * solver->mass[i] * (state->acceleration[i] + ground);
+        shear -=
+            solver->influence[direction][i] * solver->mass[i] * (state->acceleration[i] + ground);
     return shear;
 }
 
@@ -112,9 +117,10 @@ static double note(const motion *state, const float ground[2], qp_frame_response
     for (int d = 0; d < structure->model->directions; d++) {
         for (size_t floor = 0; floor < structure->model->stories; floor++) {
             float relative = qp_structure_floor_sway(structure, state->acceleration, floor, d);
-            double drift = qp_response_note(
-                response, d, floor, qp_structure_floor_sway(structure, state->displacement, floor, d),
-                (relative + ground[d]) * (1 / QP_GRAVITY));
+            double drift =
+                qp_response_note(response, d, floor,
+                                 qp_structure_floor_sway(structure, state->displacement, floor, d),
+                                 (relative + ground[d]) * (1 / QP_GRAVITY));
             largest = QP_MAX(largest, fabs(drift));
         }
         if (response->base_shear[d])
@@ -128,8 +134,9 @@ static qp_status start(motion *state, qp_error *err)
 {
     qp_structure *structure = &state->solver.structure;
     const qp_model *model = structure->model;
-    float **vectors[] = {&state->weight, &state->displacement, &state->velocity, &state->acceleration,
-                         &state->trend,  &state->drag[0],      &state->drag[1]};
+    float **vectors[] = {&state->weight,       &state->displacement, &state->velocity,
+                         &state->acceleration, &state->trend,        &state->drag[0],
+                         &state->drag[1]};
     for (size_t i = 0; i < QP_COUNT(vectors); i++)
         *vectors[i] = qp_structure_vector(structure);
     double *sway = QP_NEW(&structure->arena, double, model->size);
@@ -180,14 +187,16 @@ qp_status qp_shake(qp_item *item, const qp_shake_request *request, qp_output *ou
     QP_TRY(qp_model_read(&model, item, err));
     QP_TRY(qp_ground_read(item, model.directions, &ground, err));
     QP_SCOPED(qp_response_free)
-    qp_frame_response response = {model.stories, model.directions, model.heights, .length = ground.length};
+    qp_frame_response response = {model.stories, model.directions, model.heights,
+                                  .length = ground.length};
     QP_SCOPED(motion_free) motion state = {0};
     bool stands;
     QP_TRY(qp_response_create(&response, request->history, err));
     QP_TRY(qp_solver_create(&state.solver, &model, &stands, err));
     QP_TRY(start(&state, err));
     unsigned mode = qp_flush_denormals();
-    response.outcome = stands ? run(&state, &ground, (size_t)request->substeps, &response) : QP_UNSTABLE;
+    response.outcome =
+        stands ? run(&state, &ground, (size_t)request->substeps, &response) : QP_UNSTABLE;
     qp_restore_denormals(mode);
     if (!qp_item_key(item, "t1"))
         QP_TRY(qp_item_add_number(item, "t1", model.periods[0], err));

@@ -12,4 +12,5 @@ typedef struct {
 } qp_shake_request;
 
 /* Analyses the frame in a motion's keys, and writes the result. May change `item`. */
-qp_status qp_shake(qp_item *item, const qp_shake_request *request, qp_output *output, qp_error *err);
+qp_status qp_shake(qp_item *item, const qp_shake_request *request, qp_output *output,
+                   qp_error *err);

@@ -26,7 +26,8 @@ void qp_solver_free(qp_solver *solver);
 /* Iterates from the trial state until the energy of what remains unbalanced is below `tolerance`
  * (J), then commits. On failure the trial state is of no use: set it and restore. */
 bool qp_solver_balance(qp_solver *solver, float tolerance);
-/* Corrects the trial state for a guess at its `residual`, without evaluating it. Needs `factored`. */
+/* Corrects the trial state for a guess at its `residual`, without evaluating it. Needs `factored`.
+ */
 void qp_solver_anticipate(qp_solver *solver);
 /* Returns the elements to their committed state. */
 void qp_solver_restore(qp_solver *solver);

@@ -77,7 +77,8 @@ QP_INLINE qp_response qp_steel_try(const qp_steel *steel, qp_steel_state *state,
         /* g = (1 + t)^(-1/R) with t = |x|^R = 2^power, kept from overflow. */
         qp_vf power = branch->curvature * qp_log2(qp_abs(travel) * branch->per_span);
         qp_vf small = qp_exp2(-qp_abs(power));
-        qp_vf g = qp_exp2(-(qp_max(power, qp_splat(0)) + qp_log2(1 + small)) * branch->per_curvature);
+        qp_vf g =
+            qp_exp2(-(qp_max(power, qp_splat(0)) + qp_log2(1 + small)) * branch->per_curvature);
         qp_vf g_slope = g * qp_select(power > 0, small, qp_splat(1)) / (1 + small);
         float b = steel->hardening;
         secant *= b + (1 - b) * g;

@@ -10,27 +10,31 @@ static qp_vf *vector_at(qp_rows rows, size_t row, size_t column)
     return (qp_vf *)(rows.at + row * rows.stride + column);
 }
 
-void qp_channel_attention_forward(const qp_tensor *mix, const qp_parameters *parameters, size_t steps,
-                                  const float *x, qp_rows energy, qp_rows share, float *mixed)
+void qp_channel_attention_forward(const qp_tensor *mix, const qp_parameters *parameters,
+                                  size_t steps, const float *x, qp_rows energy, qp_rows share,
+                                  float *mixed)
 {
     size_t channels = mix->rows;
     qp_transpose(steps, channels, (qp_rows){(float *)x, channels}, share);
-    qp_product(channels, steps, channels, qp_transposed(qp_plain(qp_tensor_in(mix, parameters->values))),
-               share, (qp_rows){0}, energy);
+    qp_product(channels, steps, channels,
+               qp_transposed(qp_plain(qp_tensor_in(mix, parameters->values))), share, (qp_rows){0},
+               energy);
     for (size_t t = 0; t < steps; t += QP_LANES) {
         qp_vf largest = *vector_at(energy, 0, t), total = {0}, sum = {0};
         for (size_t c = 1; c < channels; c++)
             largest = qp_max(largest, *vector_at(energy, c, t));
         for (size_t c = 0; c < channels; c++)
-            total += *vector_at(share, c, t) = qp_exp2(QP_LOG2_E * (*vector_at(energy, c, t) - largest));
+            total += *vector_at(share, c, t) =
+                qp_exp2(QP_LOG2_E * (*vector_at(energy, c, t) - largest));
         for (size_t c = 0; c < channels; c++)
             sum += (*vector_at(share, c, t) /= total) * *vector_at(energy, c, t);
         *(qp_vf *)(mixed + t) = sum;
     }
 }
 
-void qp_channel_attention_backward(const qp_tensor *mix, size_t steps, const float *x, qp_rows energy,
-                                   qp_rows share, const float *mixed, qp_view slope, float *gradient)
+void qp_channel_attention_backward(const qp_tensor *mix, size_t steps, const float *x,
+                                   qp_rows energy, qp_rows share, const float *mixed, qp_view slope,
+                                   float *gradient)
 {
     size_t channels = mix->rows;
     qp_rows weight = qp_tensor_in(mix, gradient);
@@ -47,15 +51,16 @@ qp_self_attention qp_self_attention_declare(qp_parameters *parameters, size_t in
 {
     float bound = sqrtf(3 / (float)inputs);
     qp_self_attention layer = {.size = size};
-    layer.query_key = qp_dense_declare(
-        parameters, (qp_tensor){"attention.query_key", inputs, 2, size, bound, .is_reversed = true});
+    layer.query_key = qp_dense_declare(parameters, (qp_tensor){"attention.query_key", inputs, 2,
+                                                               size, bound, .is_reversed = true});
     /* The mean of `size` draws would be tiny. */
     layer.value = qp_dense_declare(parameters, (qp_tensor){"attention.value", inputs, 1, size,
                                                            .bound = bound * sqrtf((float)size)});
     return layer;
 }
 
-qp_attention_work qp_attention_work_take(const qp_self_attention *layer, size_t steps, qp_arena *arena)
+qp_attention_work qp_attention_work_take(const qp_self_attention *layer, size_t steps,
+                                         qp_arena *arena)
 {
     size_t width = qp_tensor_width(&layer->query_key.weight);
     return (qp_attention_work){
@@ -91,7 +96,8 @@ static void fold_values(const qp_self_attention *layer, const qp_parameters *par
 {
     size_t inputs = layer->value.weight.rows;
     for (size_t k = 0; k < inputs; k++)
-        work->folded[k] = row_mean(qp_tensor_in(&layer->value.weight, parameters->values), k, layer->size);
+        work->folded[k] =
+            row_mean(qp_tensor_in(&layer->value.weight, parameters->values), k, layer->size);
     float bias = row_mean(qp_tensor_in(&layer->value.bias, parameters->values), 0, layer->size);
     for (size_t t = 0; t < work->steps; t++)
         work->value[t] = bias + dot(x.at + t * x.stride, work->folded, inputs);
@@ -183,7 +189,8 @@ void qp_self_attention_backward(const qp_self_attention *layer, const qp_paramet
         qp_product(rows, size, steps, qp_plain(scores), qp_rows_from(work->query_key, 0, keys_at),
                    (qp_rows){0}, qp_rows_from(work->query_key_slope, first, 0));
         qp_product(steps, size, rows, qp_transposed(qp_plain(scores)),
-                   qp_rows_from(work->query_key, first, 0), first ? key_slope : (qp_rows){0}, key_slope);
+                   qp_rows_from(work->query_key, first, 0), first ? key_slope : (qp_rows){0},
+                   key_slope);
     }
     qp_dense_backward(&layer->query_key, parameters, steps, qp_plain(x), work->query_key_slope,
                       gradient, dx);

@@ -5,11 +5,13 @@
 
 /* Over channels: with e = x W at each step, the sum of softmax(e) e. `energy` and `share` are
  * channels x steps, the latter holding softmax(e). */
-void qp_channel_attention_forward(const qp_tensor *mix, const qp_parameters *parameters, size_t steps,
-                                  const float *x, qp_rows energy, qp_rows share, float *mixed);
+void qp_channel_attention_forward(const qp_tensor *mix, const qp_parameters *parameters,
+                                  size_t steps, const float *x, qp_rows energy, qp_rows share,
+                                  float *mixed);
 /* After the forward pass of the same sequence, whose arrays it uses up. */
-void qp_channel_attention_backward(const qp_tensor *mix, size_t steps, const float *x, qp_rows energy,
-                                   qp_rows share, const float *mixed, qp_view slope, float *gradient);
+void qp_channel_attention_backward(const qp_tensor *mix, size_t steps, const float *x,
+                                   qp_rows energy, qp_rows share, const float *mixed, qp_view slope,
+                                   float *gradient);
 
 /* Over time: the mean over features of softmax(Q K' / sqrt(size)) V. The mean commutes with the
  * weights, so V is folded into one column. */
@@ -27,7 +29,8 @@ typedef struct {
 
 qp_self_attention qp_self_attention_declare(qp_parameters *parameters, size_t inputs, size_t size);
 /* Check the arena afterwards. */
-qp_attention_work qp_attention_work_take(const qp_self_attention *layer, size_t steps, qp_arena *arena);
+qp_attention_work qp_attention_work_take(const qp_self_attention *layer, size_t steps,
+                                         qp_arena *arena);
 /* `keeps` leaves all of the weights in `work`, to learn from or to look at. */
 void qp_self_attention_forward(const qp_self_attention *layer, const qp_parameters *parameters,
                                qp_rows x, bool keeps, qp_attention_work *work, float *y);

@@ -33,7 +33,8 @@ qp_status qp_checkpoint_save(const qp_learner *learner, const qp_training *train
     return qp_file_replace(training->checkpoint, bytes.at, bytes.count, err);
 }
 
-static qp_status resume(qp_learner *learner, qp_training *training, qp_descent *descent, qp_error *err)
+static qp_status resume(qp_learner *learner, qp_training *training, qp_descent *descent,
+                        qp_error *err)
 {
     QP_SCOPED(qp_safetensors_free) qp_safetensors file = {0}, expected = {0};
     const qp_parameters *parameters = &learner->parameters;
@@ -41,9 +42,12 @@ static qp_status resume(qp_learner *learner, qp_training *training, qp_descent *
     QP_TRY(qp_model_pack(learner, parameters->values, &expected, err));
     static const char *const same[] = {"model", "architecture", "data"};
     for (size_t i = 0; i < QP_COUNT(same); i++)
-        if (strcmp(qp_safetensors_text(&file, same[i]), qp_safetensors_text(&expected, same[i])) != 0)
-            return qp_fail(err, "is a checkpoint of another run: its %s differs; remove it to start "
-                                "again", same[i]);
+        if (strcmp(qp_safetensors_text(&file, same[i]), qp_safetensors_text(&expected, same[i])) !=
+            0)
+            return qp_fail(err,
+                           "is a checkpoint of another run: its %s differs; remove it to start "
+                           "again",
+                           same[i]);
     json_auto_t *state = json_loads(qp_safetensors_text(&file, "descent"), 0, NULL);
     json_t *history;
     if (json_unpack(state, "[FFFFo]", &descent->rate, &descent->best_loss, &descent->updates,

@@ -36,7 +36,8 @@ double qp_coding_feature(const qp_table_coding *coding, const double *values, si
 void qp_coding_apply(const qp_table_coding *coding, const double *values, float *x)
 {
     for (size_t f = 0; f < qp_coding_features(coding); f++)
-        x[f] = (float)((qp_coding_feature(coding, values, f) - coding->offset[f]) * coding->gain[f]);
+        x[f] =
+            (float)((qp_coding_feature(coding, values, f) - coding->offset[f]) * coding->gain[f]);
 }
 
 typedef struct {
@@ -70,7 +71,8 @@ qp_status qp_coding_save(const qp_table_coding *coding, qp_learner *learner, qp_
     list_entries(&copy, entries);
     QP_TRY(qp_about_set_names(learner, "columns", &coding->columns, err));
     for (size_t i = 0; i < ENTRIES; i++)
-        QP_TRY(qp_about_set_numbers(learner, entries[i].name, *entries[i].values, entries[i].count, err));
+        QP_TRY(qp_about_set_numbers(learner, entries[i].name, *entries[i].values, entries[i].count,
+                                    err));
     return QP_OK;
 }
 
@@ -85,6 +87,7 @@ qp_status qp_coding_load(qp_table_coding *coding, qp_learner *learner, qp_error 
     entry entries[ENTRIES];
     list_entries(coding, entries);
     for (size_t i = 0; i < ENTRIES; i++)
-        QP_TRY(qp_about_numbers(learner, entries[i].name, entries[i].count, entries[i].values, err));
+        QP_TRY(
+            qp_about_numbers(learner, entries[i].name, entries[i].count, entries[i].values, err));
     return QP_OK;
 }

@@ -15,20 +15,23 @@ static qp_status read_component(qp_components *components, size_t k, qp_error *e
         double values[3];
         for (int i = 0; i < 3; i++)
             QP_TRY(qp_item_need_number(
-                row, qp_arena_printf(&row->arena, "%s%s", stems[i], components->columns.at[c]), &values[i], err));
+                row, qp_arena_printf(&row->arena, "%s%s", stems[i], components->columns.at[c]),
+                &values[i], err));
         components->mean[c] = values[1];
         components->weights[k * n + c] = values[2] > 0 ? values[0] / values[2] : 0;
     }
     return QP_OK;
 }
 
-qp_status qp_components_read(const char *path, size_t count, qp_components *components, qp_error *err)
+qp_status qp_components_read(const char *path, size_t count, qp_components *components,
+                             qp_error *err)
 {
     QP_TRY(qp_table_read(path, &components->rows, err));
     const qp_item *first = components->rows.at;
     for (size_t i = 0; i < first->keys.count; i++)
         if (strncasecmp(first->keys.at[i].name, QP_LOADING, strlen(QP_LOADING)) == 0)
-            QP_TRY(QP_APPEND(&components->columns, first->keys.at[i].name + strlen(QP_LOADING), err));
+            QP_TRY(
+                QP_APPEND(&components->columns, first->keys.at[i].name + strlen(QP_LOADING), err));
     if (!components->columns.count)
         return qp_fail(err, "%s: has no loadings; it must come from pca-fit", path);
     if (count > components->rows.count)

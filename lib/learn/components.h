@@ -12,14 +12,15 @@ qp_status qp_components_fit(qp_cli *cli, const qp_texts *columns, qp_error *err)
 typedef struct {
     size_t count;
     qp_texts columns;
-    const char **names;         /* pc1, pc2, ... */
-    double *mean, *weights;     /* weights: count x columns, the loadings over the s.d. */
+    const char **names;     /* pc1, pc2, ... */
+    double *mean, *weights; /* weights: count x columns, the loadings over the s.d. */
     qp_items rows;
     qp_arena arena;
 } qp_components;
 
 /* The first `count`, or with zero all. */
-qp_status qp_components_read(const char *path, size_t count, qp_components *components, qp_error *err);
+qp_status qp_components_read(const char *path, size_t count, qp_components *components,
+                             qp_error *err);
 /* Empty where an input is missing. */
 qp_status qp_components_add(const qp_components *components, qp_item *row, qp_error *err);
 void qp_components_free(qp_components *components);

@@ -12,8 +12,8 @@ qp_dense qp_dense_declare(qp_parameters *parameters, qp_tensor weight)
     return layer;
 }
 
-void qp_dense_forward(const qp_dense *layer, const qp_parameters *parameters, size_t count, qp_view x,
-                      qp_rows y)
+void qp_dense_forward(const qp_dense *layer, const qp_parameters *parameters, size_t count,
+                      qp_view x, qp_rows y)
 {
     qp_product(count, qp_tensor_width(&layer->weight), layer->weight.rows, x,
                qp_tensor_in(&layer->weight, parameters->values),
@@ -30,8 +30,8 @@ void qp_dense_backward(const qp_dense *layer, const qp_parameters *parameters, s
     qp_product(inputs, width, count, qp_transposed(x), dy, weight, weight);
     qp_product(1, width, count, (qp_view){&one, 0, 0}, dy, bias, bias);
     if (dx.at)
-        qp_product(count, inputs, width, qp_plain(dy), qp_tensor_reversed(&layer->weight, parameters),
-                   (qp_rows){0}, dx);
+        qp_product(count, inputs, width, qp_plain(dy),
+                   qp_tensor_reversed(&layer->weight, parameters), (qp_rows){0}, dx);
 }
 
 qp_rows qp_rows_take(qp_arena *arena, size_t count, size_t columns)

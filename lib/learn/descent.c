@@ -61,14 +61,16 @@ static double batch_squares(const trainer *run)
 static void update(trainer *run, size_t job, size_t count, double updates)
 {
     double values = (double)(count * qp_output_size(&run->learner->shape)), norm = 0;
-    double by_loss = run->descends_root ? 1 / sqrt(values * batch_squares(run) + 1e-30) : 2 / values;
+    double by_loss =
+        run->descends_root ? 1 / sqrt(values * batch_squares(run) + 1e-30) : 2 / values;
     for (size_t other = 0; other < run->jobs; other++)
         norm += run->norms[other];
     float scale = (float)fmin(by_loss, MAX_NORM / sqrt(norm));
     float settled = (float)sqrt(1 - pow(MEMORY, updates)), floor = 1e-8F * settled;
     float rate = (float)(run->state.rate / (1 - pow(MOMENTUM, updates))) * settled;
     double epochs = (double)count / (double)run->training->train.count;
-    float kept = (float)(1 - run->learner->kind->decay * epochs * run->state.rate / run->training->schedule.rate);
+    float kept = (float)(1 - run->learner->kind->decay * epochs * run->state.rate /
+                                 run->training->schedule.rate);
     float *restrict gradient = run->workers[0].batch.gradient;
     float *restrict weights = run->learner->parameters.values;
     float *restrict momentum = run->state.momentum, *restrict variance = run->state.variance;
@@ -84,7 +86,8 @@ static void update(trainer *run, size_t job, size_t count, double updates)
     qp_restore_denormals(mode);
 }
 
-#define EACH_JOB(job) _Pragma("omp for schedule(static, 1)") for (size_t job = 0; job < run->jobs; job++)
+#define EACH_JOB(job)                                                                              \
+    _Pragma("omp for schedule(static, 1)") for (size_t job = 0; job < run->jobs; job++)
 
 /* Returns the mean squared error over the epoch's batches. */
 static double run_epoch(trainer *run, size_t epoch)
@@ -174,15 +177,19 @@ static qp_status descend(trainer run, qp_error *err)
     qp_training *training = run.training;
     QP_TRY(prepare(&run, &arena, err));
     for (size_t epoch = training->history.count / QP_LOSS_COLUMNS + 1;
-         epoch <= (size_t)training->schedule.epochs && (long)run.state.stale < training->schedule.patience;
+         epoch <= (size_t)training->schedule.epochs &&
+         (long)run.state.stale < training->schedule.patience;
          epoch++) {
         double train_loss = run_epoch(&run, epoch);
         double valid_loss = qp_learner_loss(run.learner, run.workers, run.jobs, &training->valid);
         if (!isfinite(train_loss + valid_loss)) {
             if (isinf(run.state.best_loss))
-                return qp_fail(err, "the loss turned NaN or infinite in the first epoch; lower --rate");
-            qp_note(err, "the loss turned NaN or infinite in epoch %zu, so training stopped; the "
-                         "best weights so far are kept", epoch);
+                return qp_fail(err,
+                               "the loss turned NaN or infinite in the first epoch; lower --rate");
+            qp_note(err,
+                    "the loss turned NaN or infinite in epoch %zu, so training stopped; the "
+                    "best weights so far are kept",
+                    epoch);
             break;
         }
         if (run.descends_root)
@@ -190,7 +197,8 @@ static qp_status descend(trainer run, qp_error *err)
         else
             QP_TRY(conclude_epoch(&run, train_loss, valid_loss, err));
     }
-    memcpy(run.learner->parameters.values, run.state.best, run.learner->parameters.size * sizeof(float));
+    memcpy(run.learner->parameters.values, run.state.best,
+           run.learner->parameters.size * sizeof(float));
     return QP_OK;
 }
 

@@ -72,7 +72,8 @@ double qp_learner_loss(const qp_learner *learner, qp_worker *workers, size_t job
         worker.batch.squares = 0;
         size_t end = examples->count * (job + 1) / jobs;
         for (size_t first = examples->count * job / jobs; first < end; first += at_once) {
-            qp_worker_gather(learner, &worker, examples, NULL, first, QP_MIN(at_once, end - first), NULL);
+            qp_worker_gather(learner, &worker, examples, NULL, first, QP_MIN(at_once, end - first),
+                             NULL);
             qp_worker_pass(learner, &worker);
         }
         workers[job].batch.squares = worker.batch.squares;

@@ -14,7 +14,8 @@ typedef enum { QP_RELU, QP_TANH, QP_SIGMOID } qp_activation;
 #define QP_ACTIVATIONS "relu|tanh|sigmoid"
 
 /* An input is steps x channels, and an output horizon x predicted. A table's row is one step. In a
- * window the first `predicted` channels are the model's own; the others run `horizon` steps ahead. */
+ * window the first `predicted` channels are the model's own; the others run `horizon` steps ahead.
+ */
 typedef struct {
     long steps, channels, horizon, predicted;
     long units, attention, order, depth, activation;

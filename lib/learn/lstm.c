@@ -26,9 +26,10 @@ static qp_status build(qp_learner *learner, qp_error *err)
     size_t units = (size_t)shape->units;
     net->every_step = learner->kind == &qp_seq2seq;
     net->lstm = qp_lstm_declare(&learner->parameters, (size_t)shape->channels, units, false);
-    net->output = qp_dense_declare(
-        &learner->parameters, (qp_tensor){"output", units, 1, net->every_step ? 1 : qp_output_size(shape),
-                                          1 / sqrtf((float)units), .is_reversed = true});
+    net->output = qp_dense_declare(&learner->parameters,
+                                   (qp_tensor){"output", units, 1,
+                                               net->every_step ? 1 : qp_output_size(shape),
+                                               1 / sqrtf((float)units), .is_reversed = true});
     return QP_OK;
 }
 
@@ -63,11 +64,13 @@ static void pass(const qp_learner *learner, void *context, qp_batch *batch)
     qp_lstm_forward(&net->lstm, parameters, batch->count, x, &work->tape);
     qp_dense_forward(&net->output, parameters, rows, states, work->y);
     for (size_t s = 0; s < batch->count; s++)
-        qp_batch_settle(batch, s, qp_output_size(&learner->shape), qp_rows_from(work->y, s * each, 0).at,
+        qp_batch_settle(batch, s, qp_output_size(&learner->shape),
+                        qp_rows_from(work->y, s * each, 0).at,
                         net->every_step ? work->y.stride : 1);
     if (!batch->gradient)
         return;
-    qp_dense_backward(&net->output, parameters, rows, states, work->y, batch->gradient, work->slope);
+    qp_dense_backward(&net->output, parameters, rows, states, work->y, batch->gradient,
+                      work->slope);
     qp_lstm_backward(&net->lstm, parameters, batch->count, x, &work->tape, work->slope,
                      !net->every_step, batch->gradient, (qp_rows){0});
 }

@@ -2,12 +2,14 @@
 
 #include <math.h>
 
-qp_lstm qp_lstm_declare(qp_parameters *parameters, size_t inputs, size_t units, bool has_input_slope)
+qp_lstm qp_lstm_declare(qp_parameters *parameters, size_t inputs, size_t units,
+                        bool has_input_slope)
 {
     float bound = 1 / sqrtf((float)units), input_bound = fmaxf(bound, 0.5F / sqrtf((float)inputs));
     qp_lstm layer = {.units = units};
-    layer.input = qp_dense_declare(
-        parameters, (qp_tensor){"lstm.input", inputs, 4, units, input_bound, .is_reversed = has_input_slope});
+    layer.input =
+        qp_dense_declare(parameters, (qp_tensor){"lstm.input", inputs, 4, units, input_bound,
+                                                 .is_reversed = has_input_slope});
     layer.recurrent = qp_parameters_declare(
         parameters, (qp_tensor){"lstm.recurrent", units, 4, units, bound, .is_reversed = true});
     return layer;
@@ -71,20 +73,24 @@ void qp_lstm_forward(const qp_lstm *layer, const qp_parameters *parameters, size
         qp_dense_forward(&layer->input, parameters, count,
                          (qp_view){x.at + t * x.row, steps * x.row, x.column}, gates);
         if (t)
-            qp_product(count, width, layer->units, qp_plain(qp_tape_step(tape->hidden, steps, t - 1)),
+            qp_product(count, width, layer->units,
+                       qp_plain(qp_tape_step(tape->hidden, steps, t - 1)),
                        qp_tensor_in(&layer->recurrent, parameters->values), gates, gates);
         for (size_t s = 0; s < count; s++)
             open_gates(row_of(gates, s), t ? row_of(kept_step(tape, tape->cells, t - 1), s) : NULL,
-                       row_of(cells, s), row_of(tape->hidden, s * steps + t), qp_vectors(layer->units));
+                       row_of(cells, s), row_of(tape->hidden, s * steps + t),
+                       qp_vectors(layer->units));
     }
 }
 
 /* Replaces the gates by the slopes of their inputs. */
 static void close_gates(qp_vf *gates, const qp_vf *cell_before, const qp_vf *cell,
-                        const qp_vf *hidden_slope, const qp_vf *outer_slope, qp_vf *cell_slope, size_t n)
+                        const qp_vf *hidden_slope, const qp_vf *outer_slope, qp_vf *cell_slope,
+                        size_t n)
 {
     for (size_t j = 0; j < n; j++) {
-        qp_vf in = gates[j], forget = gates[n + j], fresh = gates[2 * n + j], out = gates[3 * n + j];
+        qp_vf in = gates[j], forget = gates[n + j], fresh = gates[2 * n + j],
+              out = gates[3 * n + j];
         qp_vf squashed = qp_tanh(cell[j]), dh = hidden_slope[j];
         if (outer_slope)
             dh += outer_slope[j];
@@ -97,8 +103,9 @@ static void close_gates(qp_vf *gates, const qp_vf *cell_before, const qp_vf *cel
     }
 }
 
-void qp_lstm_backward(const qp_lstm *layer, const qp_parameters *parameters, size_t count, qp_view x,
-                      qp_lstm_tape *tape, qp_rows slope, bool last_only, float *gradient, qp_rows dx)
+void qp_lstm_backward(const qp_lstm *layer, const qp_parameters *parameters, size_t count,
+                      qp_view x, qp_lstm_tape *tape, qp_rows slope, bool last_only, float *gradient,
+                      qp_rows dx)
 {
     size_t steps = tape->steps, width = qp_tensor_width(&layer->recurrent);
     memset(tape->hidden_slope.at, 0, count * tape->hidden_slope.stride * sizeof(float));
@@ -106,7 +113,9 @@ void qp_lstm_backward(const qp_lstm *layer, const qp_parameters *parameters, siz
     for (size_t t = steps; t-- > 0;) {
         for (size_t s = 0; s < count; s++) {
             size_t row = s * steps + t;
-            const qp_vf *outer = !last_only ? row_of(slope, row) : t + 1 == steps ? row_of(slope, s) : NULL;
+            const qp_vf *outer = !last_only       ? row_of(slope, row)
+                                 : t + 1 == steps ? row_of(slope, s)
+                                                  : NULL;
             close_gates(row_of(tape->gates, row), t ? row_of(tape->cells, row - 1) : NULL,
                         row_of(tape->cells, row), row_of(tape->hidden_slope, s), outer,
                         row_of(tape->cell_slope, s), qp_vectors(layer->units));

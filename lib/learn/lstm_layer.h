@@ -13,13 +13,14 @@ typedef struct {
 /* Row s x steps + t of a tape belongs to step t of sequence s. */
 typedef struct {
     size_t steps;
-    bool remembers;       /* gates and cells are kept for every step, to learn from */
-    qp_rows hidden;       /* a tape */
-    qp_rows gates, cells; /* tapes, or a row a sequence */
+    bool remembers;                   /* gates and cells are kept for every step, to learn from */
+    qp_rows hidden;                   /* a tape */
+    qp_rows gates, cells;             /* tapes, or a row a sequence */
     qp_rows hidden_slope, cell_slope; /* a row a sequence */
 } qp_lstm_tape;
 
-qp_lstm qp_lstm_declare(qp_parameters *parameters, size_t inputs, size_t units, bool has_input_slope);
+qp_lstm qp_lstm_declare(qp_parameters *parameters, size_t inputs, size_t units,
+                        bool has_input_slope);
 /* Opens the forget gates, after the weights are drawn, so that gradients reach far back. */
 void qp_lstm_prime(const qp_lstm *layer, qp_parameters *parameters, float forget_bias);
 /* Check the arena afterwards. */
@@ -30,8 +31,9 @@ void qp_lstm_forward(const qp_lstm *layer, const qp_parameters *parameters, size
                      qp_lstm_tape *tape);
 /* `slope` is the loss's by the hidden states: a tape, or with `last_only` a row a sequence.
  * Adds to the gradient, and sets the tape dx unless it is zeroed. */
-void qp_lstm_backward(const qp_lstm *layer, const qp_parameters *parameters, size_t count, qp_view x,
-                      qp_lstm_tape *tape, qp_rows slope, bool last_only, float *gradient, qp_rows dx);
+void qp_lstm_backward(const qp_lstm *layer, const qp_parameters *parameters, size_t count,
+                      qp_view x, qp_lstm_tape *tape, qp_rows slope, bool last_only, float *gradient,
+                      qp_rows dx);
 
 /* Step t of every sequence. */
 static inline qp_rows qp_tape_step(qp_rows tape, size_t steps, size_t t)

@@ -51,14 +51,17 @@ static qp_status read_architecture(const char *text, qp_architecture *shape, qp_
     const json_t *layers = json_object_get(all, "layers");
     bool valid = json_array_size(layers) <= QP_MAX_LAYERS;
     for (size_t i = 0; i < QP_COUNT(sizes); i++) {
-        long size = *size_at(shape, i) = (long)json_integer_value(json_object_get(all, sizes[i].name));
+        long size = *size_at(shape, i) =
+            (long)json_integer_value(json_object_get(all, sizes[i].name));
         valid &= size >= (i < 4) && size <= MAX_SIZE;
     }
     for (size_t i = 0; valid && i < json_array_size(layers); i++) {
-        long size = shape->layers[shape->layer_count++] = (long)json_integer_value(json_array_get(layers, i));
+        long size = shape->layers[shape->layer_count++] =
+            (long)json_integer_value(json_array_get(layers, i));
         valid &= size > 0 && size <= MAX_SIZE;
     }
-    return valid && shape->predicted <= shape->channels ? QP_OK : refuse_damage("architecture", err);
+    return valid && shape->predicted <= shape->channels ? QP_OK
+                                                        : refuse_damage("architecture", err);
 }
 
 qp_status qp_tensors_pack(const qp_parameters *parameters, const char *prefix, const float *array,
@@ -68,7 +71,8 @@ qp_status qp_tensors_pack(const qp_parameters *parameters, const char *prefix, c
         const qp_tensor *tensor = &parameters->tensors.at[t];
         char name[128], *data;
         snprintf(name, sizeof name, "%s%s", prefix, tensor->name);
-        QP_TRY(qp_safetensors_add(file, name, tensor->rows, tensor->blocks * tensor->columns, &data, err));
+        QP_TRY(qp_safetensors_add(file, name, tensor->rows, tensor->blocks * tensor->columns, &data,
+                                  err));
         for (size_t i = 0; i < qp_tensor_count(tensor); i += tensor->columns)
             memcpy(data + i * sizeof *array, array + qp_tensor_place(tensor, i),
                    tensor->columns * sizeof *array);
@@ -123,10 +127,12 @@ qp_status qp_model_save(const qp_learner *learner, qp_output *output, qp_error *
 
 static qp_status check(qp_safetensors *file, qp_error *err)
 {
-    QP_TRY(qp_safetensors_parse(file, err));
+    if (!file->header)
+        QP_TRY(qp_safetensors_parse(file, err));
     const char *version = qp_safetensors_text(file, "version");
     double number;
-    if (strcmp(qp_safetensors_text(file, "format"), FORMAT) != 0 || !qp_number_parse(version, &number))
+    if (strcmp(qp_safetensors_text(file, "format"), FORMAT) != 0 ||
+        !qp_number_parse(version, &number))
         return qp_fail(err, "is not a model that train wrote, or is damaged");
     if (number != QP_MODEL_VERSION)
         return qp_fail(err, "is a model of version %s, and this release reads version %d; upgrade",
@@ -184,7 +190,8 @@ qp_status qp_about_set_numbers(qp_learner *learner, const char *name, const doub
     return qp_about_set(learner, name, json_incref(array), err);
 }
 
-qp_status qp_about_set_names(qp_learner *learner, const char *name, const qp_texts *names, qp_error *err)
+qp_status qp_about_set_names(qp_learner *learner, const char *name, const qp_texts *names,
+                             qp_error *err)
 {
     json_auto_t *array = json_array();
     for (size_t i = 0; i < names->count; i++)

@@ -24,7 +24,8 @@ qp_status qp_tensors_unpack(const qp_parameters *parameters, const char *prefix,
 qp_status qp_about_set(qp_learner *learner, const char *name, json_t *value, qp_error *err);
 qp_status qp_about_set_numbers(qp_learner *learner, const char *name, const double *values,
                                size_t count, qp_error *err);
-qp_status qp_about_set_names(qp_learner *learner, const char *name, const qp_texts *names, qp_error *err);
+qp_status qp_about_set_names(qp_learner *learner, const char *name, const qp_texts *names,
+                             qp_error *err);
 qp_status qp_about_numbers(qp_learner *learner, const char *name, size_t count, double **values,
                            qp_error *err);
 qp_status qp_about_names(qp_learner *learner, const char *name, qp_texts *names, qp_error *err);

@@ -10,7 +10,7 @@
 typedef struct {
     const char *name;
     size_t rows, blocks, columns;
-    float bound;       /* of the uniform draws that it starts from */
+    float bound;      /* of the uniform draws that it starts from */
     bool is_reversed; /* gradients flow back through it, which takes a transposed copy */
     size_t offset, reversed_offset;
 } qp_tensor;

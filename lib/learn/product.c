@@ -12,12 +12,14 @@ enum { DEPTH = 160, LONE_WIDE = 8 };
 
 #define EACH(i, count) _Pragma("GCC unroll 8") for (size_t i = 0; i < (count); i++)
 
-QP_INLINE void tile(size_t rows, size_t wide, size_t k, qp_view a, qp_rows b, qp_rows start, qp_rows c)
+QP_INLINE void tile(size_t rows, size_t wide, size_t k, qp_view a, qp_rows b, qp_rows start,
+                    qp_rows c)
 {
     qp_vf sum[ROWS][LONE_WIDE];
     EACH (i, rows)
         EACH (j, wide)
-            sum[i][j] = start.at ? qp_load(start.at + i * start.stride + j * QP_LANES) : qp_splat(0);
+            sum[i][j] =
+                start.at ? qp_load(start.at + i * start.stride + j * QP_LANES) : qp_splat(0);
 #pragma GCC unroll 2
     for (size_t step = 0; step < k; step++, a.at += a.column, b.at += b.stride) {
         qp_vf along[LONE_WIDE];
@@ -88,8 +90,9 @@ void qp_product(size_t m, size_t n, size_t k, qp_view a, qp_rows b, qp_rows star
         if (tiled)
             whole_tiles(tiled, qp_vectors(n), depth, a, b, start, c);
         if (tiled < m)
-            lone_rows(m - tiled, qp_vectors(n), depth, (qp_view){a.at + tiled * a.row, a.row, a.column},
-                      b, offset(start, tiled, 0), offset(c, tiled, 0));
+            lone_rows(m - tiled, qp_vectors(n), depth,
+                      (qp_view){a.at + tiled * a.row, a.row, a.column}, b, offset(start, tiled, 0),
+                      offset(c, tiled, 0));
         k -= depth;
         start = c;
         if (k) {

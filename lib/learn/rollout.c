@@ -41,7 +41,8 @@ static float z_score(const qp_forecaster *forecaster, size_t channel, double val
 }
 
 /* Rows hold stillness until they are filled, also past the end of the series. */
-static qp_status extend(const qp_forecaster *forecaster, qp_rollout *rollout, size_t end, qp_error *err)
+static qp_status extend(const qp_forecaster *forecaster, qp_rollout *rollout, size_t end,
+                        qp_error *err)
 {
     size_t channels = (size_t)forecaster->learner->shape.channels;
     size_t wanted = (end + (size_t)forecaster->windowing.horizon - rollout->base) * channels;
@@ -61,11 +62,14 @@ static qp_status keep_pending(qp_rollout *rollout, const qp_item *piece, qp_erro
     joined.offset = piece->offset - pending->length;
     joined.length = pending->length + piece->length;
     for (size_t c = 0; c < piece->channels.count; c++) {
-        qp_channel channel = {piece->channels.at[c].name, QP_NEW(&joined.arena, double, joined.length)};
+        qp_channel channel = {piece->channels.at[c].name,
+                              QP_NEW(&joined.arena, double, joined.length)};
         QP_TRY(qp_arena_check(&joined.arena, err));
         if (pending->length)
-            memcpy(channel.values, pending->channels.at[c].values, pending->length * sizeof(double));
-        memcpy(channel.values + pending->length, piece->channels.at[c].values, piece->length * sizeof(double));
+            memcpy(channel.values, pending->channels.at[c].values,
+                   pending->length * sizeof(double));
+        memcpy(channel.values + pending->length, piece->channels.at[c].values,
+               piece->length * sizeof(double));
         QP_TRY(QP_APPEND(&joined.channels, channel, err));
     }
     qp_item old = *pending;
@@ -74,14 +78,14 @@ static qp_status keep_pending(qp_rollout *rollout, const qp_item *piece, qp_erro
     return QP_OK;
 }
 
-qp_status qp_rollout_feed(const qp_forecaster *forecaster, qp_rollout *rollout, const qp_item *piece,
-                          qp_error *err)
+qp_status qp_rollout_feed(const qp_forecaster *forecaster, qp_rollout *rollout,
+                          const qp_item *piece, qp_error *err)
 {
     const qp_architecture *shape = &forecaster->learner->shape;
     size_t warm_up = (size_t)shape->steps, first = lead(forecaster) + piece->offset;
     if (qp_item_is_series(piece) && !qp_number_same(piece->step, forecaster->step))
-        return qp_fail(err, "its time step, %g s, is not the model's, %g s; resample it", piece->step,
-                       forecaster->step);
+        return qp_fail(err, "its time step, %g s, is not the model's, %g s; resample it",
+                       piece->step, forecaster->step);
     rollout->predicted = QP_MAX(rollout->predicted, warm_up);
     rollout->received = first + piece->length;
     rollout->ended = !piece->continues;
@@ -94,23 +98,28 @@ qp_status qp_rollout_feed(const qp_forecaster *forecaster, qp_rollout *rollout, 
         if (c < (size_t)shape->predicted)
             readable.length = first < warm_up ? QP_MIN(piece->length, warm_up - first) : 0;
         const double *values;
-        QP_TRY(qp_item_need_samples(&readable, qp_window_channel(&forecaster->windowing, c), &values, err));
+        QP_TRY(qp_item_need_samples(&readable, qp_window_channel(&forecaster->windowing, c),
+                                    &values, err));
         for (size_t i = 0; i < readable.length; i++)
             row_at(forecaster, rollout, first + i)[c] = z_score(forecaster, c, values[i]);
     }
     if (rollout->ended && rollout->received <= warm_up)
-        return qp_fail(err, "the series of %zu samples is too short: the model's window takes %zu to "
-                            "warm up; see --from-rest", rollout->received, warm_up);
+        return qp_fail(err,
+                       "the series of %zu samples is too short: the model's window takes %zu to "
+                       "warm up; see --from-rest",
+                       rollout->received, warm_up);
     return keep_pending(rollout, piece, err);
 }
 
 static bool can_advance(const qp_forecaster *forecaster, const qp_rollout *rollout)
 {
     bool waits = forecaster->windowing.known.count && !rollout->ended;
-    return rollout->predicted + (waits ? (size_t)forecaster->windowing.horizon : 1) <= rollout->received;
+    return rollout->predicted + (waits ? (size_t)forecaster->windowing.horizon : 1) <=
+           rollout->received;
 }
 
-void qp_rollout_gather(const qp_forecaster *forecaster, const qp_rollout *rollout, size_t row, float *x)
+void qp_rollout_gather(const qp_forecaster *forecaster, const qp_rollout *rollout, size_t row,
+                       float *x)
 {
     const qp_architecture *shape = &forecaster->learner->shape;
     qp_window_gather(shape, row_at(forecaster, rollout, row - (size_t)shape->steps), x);
@@ -133,7 +142,8 @@ void qp_rollouts_advance(const qp_forecaster *forecaster, qp_rollout *rollouts, 
         const float *y = batch->y;
         for (qp_rollout *each = rollouts; each < rollouts + count; each++)
             for (long h = can_advance(forecaster, each) ? shape->horizon : 0; h > 0; h--) {
-                memcpy(row_at(forecaster, each, each->predicted++), y, (size_t)shape->predicted * sizeof *y);
+                memcpy(row_at(forecaster, each, each->predicted++), y,
+                       (size_t)shape->predicted * sizeof *y);
                 y += shape->predicted;
             }
     }
@@ -143,12 +153,14 @@ static qp_status add_prediction(const qp_forecaster *forecaster, const qp_rollou
                                 size_t target, qp_item *piece, qp_error *err)
 {
     double *values;
-    const char *name = qp_arena_printf(&piece->arena, "%s_pred", forecaster->windowing.targets.at[target]);
+    const char *name =
+        qp_arena_printf(&piece->arena, "%s_pred", forecaster->windowing.targets.at[target]);
     QP_TRY(qp_item_add_channel(piece, name, &values, err));
     for (size_t i = 0, row = lead(forecaster) + piece->offset; i < piece->length; i++, row++) {
         float z = row_at(forecaster, rollout, row)[target];
         if (!isfinite(z))
-            return qp_fail(err, "the forecast grows without bound; the model is unstable on this series");
+            return qp_fail(
+                err, "the forecast grows without bound; the model is unstable on this series");
         values[i] = row < (size_t)forecaster->windowing.length
                         ? NAN
                         : forecaster->mean[target] + forecaster->sd[target] * z;
@@ -161,7 +173,8 @@ qp_status qp_rollout_write(const qp_forecaster *forecaster, qp_rollout *rollout,
 {
     QP_SCOPED(qp_item_free) qp_item piece = {0};
     qp_item *pending = &rollout->pending;
-    size_t done = QP_MIN(rollout->predicted, rollout->received), warm_up = (size_t)forecaster->windowing.length;
+    size_t done = QP_MIN(rollout->predicted, rollout->received),
+           warm_up = (size_t)forecaster->windowing.length;
     QP_TRY(qp_item_borrow(&piece, pending, err));
     piece.length = done - lead(forecaster) - pending->offset;
     for (size_t c = 0; c < forecaster->windowing.targets.count; c++)

@@ -15,15 +15,15 @@ qp_status qp_forecaster_load(qp_forecaster *forecaster, qp_learner *learner, qp_
 
 /* Starts zeroed. Rows are samples, after `length` rows of stillness where it starts from rest. */
 typedef struct {
-    qp_item pending;     /* the samples that have come and are not yet written */
-    QP_LIST(float) rows; /* x channels, as z-scores, from row `base` */
+    qp_item pending;                  /* the samples that have come and are not yet written */
+    QP_LIST(float) rows;              /* x channels, as z-scores, from row `base` */
     size_t base, received, predicted; /* rows; those of the warm-up count as predicted */
     bool ended;
 } qp_rollout;
 
 /* Takes a series, or its next piece. */
-qp_status qp_rollout_feed(const qp_forecaster *forecaster, qp_rollout *rollout, const qp_item *piece,
-                          qp_error *err);
+qp_status qp_rollout_feed(const qp_forecaster *forecaster, qp_rollout *rollout,
+                          const qp_item *piece, qp_error *err);
 /* Predicts as far as the samples allow, for up to the kind's `at_once` series together. */
 void qp_rollouts_advance(const qp_forecaster *forecaster, qp_rollout *rollouts, size_t count,
                          qp_worker *worker);
@@ -31,5 +31,6 @@ void qp_rollouts_advance(const qp_forecaster *forecaster, qp_rollout *rollouts, 
 qp_status qp_rollout_write(const qp_forecaster *forecaster, qp_rollout *rollout, qp_output *output,
                            qp_error *err);
 /* The input for the rows from `row` on. */
-void qp_rollout_gather(const qp_forecaster *forecaster, const qp_rollout *rollout, size_t row, float *x);
+void qp_rollout_gather(const qp_forecaster *forecaster, const qp_rollout *rollout, size_t row,
+                       float *x);
 void qp_rollout_free(qp_rollout *rollout);

@@ -19,7 +19,8 @@ qp_status qp_safetensors_add(qp_safetensors *file, const char *name, size_t rows
                              char **data, qp_error *err)
 {
     QP_TRY(start(file, err));
-    size_t first = file->bytes.count, end = first + (columns ? rows * columns * sizeof(float) : rows);
+    size_t first = file->bytes.count,
+           end = first + (columns ? rows * columns * sizeof(float) : rows);
     json_t *shape = json_pack(columns ? "[II]" : "[I]", (json_int_t)rows, (json_int_t)columns);
     json_t *entry = json_pack("{sssos[II]}", "dtype", columns ? "F32" : "U8", "shape", shape,
                               "data_offsets", (json_int_t)first, (json_int_t)end);
@@ -63,12 +64,18 @@ static void checksum(const qp_safetensors *file, char text[17])
     snprintf(text, 17, "%016" PRIx64, sum);
 }
 
-qp_status qp_safetensors_write(qp_safetensors *file, qp_bytes *out, qp_error *err)
+qp_status qp_safetensors_seal(qp_safetensors *file, qp_error *err)
 {
     char sum[17];
     checksum(file, sum);
-    QP_TRY(qp_safetensors_set(file, "checksum", json_string(sum), err));
-    uint64_t length = json_dumpb(file->header, NULL, 0, JSON_COMPACT), padded = (length + 7) / 8 * 8;
+    return qp_safetensors_set(file, "checksum", json_string(sum), err);
+}
+
+qp_status qp_safetensors_write(qp_safetensors *file, qp_bytes *out, qp_error *err)
+{
+    QP_TRY(qp_safetensors_seal(file, err));
+    uint64_t length = json_dumpb(file->header, NULL, 0, JSON_COMPACT),
+             padded = (length + 7) / 8 * 8;
     QP_TRY(qp_bytes_add(out, &padded, sizeof padded, err));
     QP_TRY(QP_RESERVE(out, out->count + padded, err));
     memset(out->at + out->count, ' ', padded);
@@ -103,7 +110,8 @@ qp_status qp_safetensors_verify(const qp_safetensors *file, qp_error *err)
 
 const char *qp_safetensors_text(const qp_safetensors *file, const char *name)
 {
-    const char *text = json_string_value(json_object_get(json_object_get(file->header, METADATA), name));
+    const char *text =
+        json_string_value(json_object_get(json_object_get(file->header, METADATA), name));
     return text ? text : "";
 }
 

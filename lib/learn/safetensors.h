@@ -17,7 +17,9 @@ qp_status qp_safetensors_add(qp_safetensors *file, const char *name, size_t rows
                              char **data, qp_error *err);
 /* Metadata are texts: `value` is stored as JSON unless it is a string. Takes the reference. */
 qp_status qp_safetensors_set(qp_safetensors *file, const char *name, json_t *value, qp_error *err);
-/* Adds a checksum of metadata and tensors, and appends the file to `out`. */
+/* Adds a checksum of metadata and tensors. */
+qp_status qp_safetensors_seal(qp_safetensors *file, qp_error *err);
+/* Seals the file, and appends it to `out`. */
 qp_status qp_safetensors_write(qp_safetensors *file, qp_bytes *out, qp_error *err);
 
 /* Reads the header of the file in `bytes`. */

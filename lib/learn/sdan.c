@@ -37,9 +37,11 @@ static qp_status build(qp_learner *learner, qp_error *err)
     net->mix = qp_parameters_declare(parameters, (qp_tensor){"mix.weight", channels, 1, channels,
                                                              .bound = sqrtf(3 / (float)channels)});
     net->lstm = qp_lstm_declare(parameters, 1, (size_t)shape->units, true);
-    net->attention = qp_self_attention_declare(parameters, net->lstm.units, (size_t)shape->attention);
-    net->output = qp_dense_declare(parameters, (qp_tensor){"output", steps, 1, qp_output_size(shape),
-                                                           1 / sqrtf((float)steps), .is_reversed = true});
+    net->attention =
+        qp_self_attention_declare(parameters, net->lstm.units, (size_t)shape->attention);
+    net->output =
+        qp_dense_declare(parameters, (qp_tensor){"output", steps, 1, qp_output_size(shape),
+                                                 1 / sqrtf((float)steps), .is_reversed = true});
     return QP_OK;
 }
 
@@ -84,8 +86,9 @@ static void mix_channels(const qp_learner *learner, workspace *work, const float
 {
     const network *net = learner->state;
     size_t steps = work->tape.steps;
-    qp_channel_attention_forward(&net->mix, &learner->parameters, steps, x + s * steps * net->mix.rows,
-                                 work->energy, work->share, work->mixed);
+    qp_channel_attention_forward(&net->mix, &learner->parameters, steps,
+                                 x + s * steps * net->mix.rows, work->energy, work->share,
+                                 work->mixed);
     memcpy(work->series + s * steps, work->mixed, steps * sizeof(float));
 }
 
@@ -102,8 +105,8 @@ static void attend(const qp_learner *learner, workspace *work, qp_batch *batch, 
     qp_batch_settle(batch, s, net->output.weight.columns, work->y.at, 1);
     if (!batch->gradient)
         return;
-    qp_dense_backward(&net->output, parameters, 1, qp_plain(work->attended), work->y, batch->gradient,
-                      work->attended_slope);
+    qp_dense_backward(&net->output, parameters, 1, qp_plain(work->attended), work->y,
+                      batch->gradient, work->attended_slope);
     qp_self_attention_backward(&net->attention, parameters, states, &work->attention,
                                work->attended.at, work->attended_slope.at, batch->gradient,
                                qp_rows_from(work->hidden_slope, row, 0));
@@ -126,10 +129,9 @@ static void pass(const qp_learner *learner, void *context, qp_batch *batch)
                      work->hidden_slope, false, batch->gradient, work->series_slope);
     for (size_t s = 0; s < batch->count; s++) {
         mix_channels(learner, work, batch->x, s);
-        qp_channel_attention_backward(&net->mix, steps, batch->x + s * steps * net->mix.rows,
-                                      work->energy, work->share, work->mixed,
-                                      qp_plain(qp_rows_from(work->series_slope, s * steps, 0)),
-                                      batch->gradient);
+        qp_channel_attention_backward(
+            &net->mix, steps, batch->x + s * steps * net->mix.rows, work->energy, work->share,
+            work->mixed, qp_plain(qp_rows_from(work->series_slope, s * steps, 0)), batch->gradient);
     }
 }
 
@@ -140,7 +142,8 @@ void qp_sdan_attention(const qp_learner *learner, void *context, const float *x,
     workspace *work = context;
     size_t steps = work->tape.steps;
     mix_channels(learner, work, x, 0);
-    qp_lstm_forward(&net->lstm, &learner->parameters, 1, (qp_view){work->series, 1, 1}, &work->tape);
+    qp_lstm_forward(&net->lstm, &learner->parameters, 1, (qp_view){work->series, 1, 1},
+                    &work->tape);
     qp_self_attention_forward(&net->attention, &learner->parameters, work->tape.hidden, true,
                               &work->attention, work->attended.at);
     for (size_t t = 0; t < steps; t++) {

@@ -101,11 +101,14 @@ static qp_status take_item(qp_item *item, void *context, qp_error *err)
         bool named;
         size_t number;
         QP_TRY(find_label(split, item, by->name, &named, err));
-        if (!split->items && qp_name_is(by->name, "recording") && split->label.at[split->label.count - 1] != '\x1f')
+        if (!split->items && qp_name_is(by->name, "recording") &&
+            split->label.at[split->label.count - 1] != '\x1f')
             qp_note(err, "no column record or event, so rows are split one by one; see --by");
         QP_TRY(qp_index_add(&by->index, split->label.at, &number, err));
         if (number == by->groups.count)
-            QP_TRY(QP_APPEND(&by->groups, (group){.hash = qp_hash(0, split->label.at, split->label.count)}, err));
+            QP_TRY(QP_APPEND(&by->groups,
+                             (group){.hash = qp_hash(0, split->label.at, split->label.count)},
+                             err));
         by->named += named && !by->groups.at[number].named;
         by->groups.at[number].named |= named;
         QP_TRY(QP_APPEND(&split->members, (uint32_t)number, err));
@@ -138,7 +141,8 @@ static qp_status deal(const splitter *split, grouping *by, uint64_t attempt, qp_
     const qp_split_request *request = split->request;
     size_t count = by->groups.count, folds = by->named ? 0 : (size_t)QP_MAX(request->folds, 0);
     for (group *each = by->groups.at; each < by->groups.at + count; each++) {
-        qp_random random = qp_random_start((uint64_t)split->cli->seed + (attempt << 52), each->hash);
+        qp_random random =
+            qp_random_start((uint64_t)split->cli->seed + (attempt << 52), each->hash);
         each->set = each->named ? QP_TEST : QP_TRAIN;
         if (!each->named)
             QP_TRY(QP_APPEND(&cards, ((card){qp_random_bits(&random), each}), err));
@@ -188,7 +192,8 @@ static qp_status assign(splitter *split, qp_error *err)
         if (counts[QP_TRAIN] && (counts[QP_VALID] || shares[QP_VALID] == 0) &&
             (counts[QP_TEST] || shares[QP_TEST] == 0)) {
             if (counts[QP_UNUSED])
-                qp_note(err, "%zu of %zu lie between sets, and are unused", counts[QP_UNUSED], split->items);
+                qp_note(err, "%zu of %zu lie between sets, and are unused", counts[QP_UNUSED],
+                        split->items);
             return QP_OK;
         }
     }

@@ -28,9 +28,12 @@ static qp_status answer(predictor *run, qp_error *err)
         double value = coding->mean[last] + coding->sd[last] * batch->y[i];
         value = coding->logged[last] != 0 ? exp(value) : value;
         if (run->complete[i] && !isfinite(value))
-            return qp_item_blame(row, qp_fail(err, "the prediction overflows; the inputs are far "
-                                                   "outside the training ranges"), err);
-        QP_TRY(qp_item_blame(row, qp_item_add_number(row, run->name, run->complete[i] ? value : NAN, err), err));
+            return qp_item_blame(row,
+                                 qp_fail(err, "the prediction overflows; the inputs are far "
+                                              "outside the training ranges"),
+                                 err);
+        QP_TRY(qp_item_blame(
+            row, qp_item_add_number(row, run->name, run->complete[i] ? value : NAN, err), err));
         QP_TRY(qp_output_put(&run->cli->output, row, err));
     }
     return QP_OK;
@@ -65,7 +68,8 @@ static qp_status take_row(qp_item *row, void *context, qp_error *err)
     run->rows.at[at].prefix = run->cli->prefix;
     *row = spare;
     row->source = NULL;
-    bool full = ++batch->count == run->learner->kind->at_once || qp_item_is_series(&run->rows.at[at]);
+    bool full =
+        ++batch->count == run->learner->kind->at_once || qp_item_is_series(&run->rows.at[at]);
     return full ? answer(run, err) : QP_OK;
 }
 

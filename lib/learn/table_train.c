@@ -121,7 +121,8 @@ static qp_status fit_coding(table *data, const qp_sizes *rows, qp_error *err)
         return qp_fail(err, "%s is constant over the training rows", coding->columns.at[inputs]);
     if (coding->components)
         QP_TRY(fit_components(data, &moments, err));
-    double *low = coding->offset, *high = coding->gain; /* features are centred, so zero is within */
+    double *low = coding->offset,
+           *high = coding->gain; /* features are centred, so zero is within */
     for (size_t i = 0; i < rows->count; i++)
         for (size_t f = 0; f < qp_coding_features(coding); f++) {
             double feature = qp_coding_feature(coding, row_at(data, rows->at[i]), f);
@@ -170,8 +171,8 @@ static qp_status encode(table *data, const qp_sizes *rows, coded_rows *coded, qp
     return QP_OK;
 }
 
-qp_status qp_table_train(qp_learner *learner, const qp_table_request *request, qp_training *training,
-                         qp_error *err)
+qp_status qp_table_train(qp_learner *learner, const qp_table_request *request,
+                         qp_training *training, qp_error *err)
 {
     QP_SCOPED(table_free) table data = {0};
     QP_SCOPED(qp_list_free) qp_sizes train = {0}, valid = {0};

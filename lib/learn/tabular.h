@@ -10,8 +10,8 @@ typedef struct {
 } qp_table_request;
 
 /* From the filter's input. `learner` has its kind and sizes, and is built here. */
-qp_status qp_table_train(qp_learner *learner, const qp_table_request *request, qp_training *training,
-                         qp_error *err);
+qp_status qp_table_train(qp_learner *learner, const qp_table_request *request,
+                         qp_training *training, qp_error *err);
 /* From the filter's input to its output. */
 qp_status qp_table_predict(qp_learner *learner, qp_cli *cli, qp_error *err);
 

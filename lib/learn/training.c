@@ -20,7 +20,8 @@ void qp_training_report(const qp_learner *learner, const qp_training *training, 
         best = valid_loss[e * QP_LOSS_COLUMNS] < valid_loss[best * QP_LOSS_COLUMNS] ? e : best;
     char size[64] = "";
     if (learner->parameters.size)
-        snprintf(size, sizeof size, " of %zu parameters", qp_parameters_count(&learner->parameters));
+        snprintf(size, sizeof size, " of %zu parameters",
+                 qp_parameters_count(&learner->parameters));
     qp_note(err, "%s%s on %zu examples; loss %.4g on %zu others, at epoch %zu of %zu",
             learner->kind->name, size, training->train.count, valid_loss[best * QP_LOSS_COLUMNS],
             training->valid.count, best + 1, epochs);
@@ -32,7 +33,10 @@ qp_status qp_training_write_loss(const qp_training *training, const char *path, 
     QP_SCOPED(qp_item_free) qp_item row = {0};
     for (size_t e = 0; e < training->history.count / QP_LOSS_COLUMNS; e++) {
         const double *at = training->history.at + e * QP_LOSS_COLUMNS;
-        qp_named values[] = {{"epoch", (double)e + 1}, {"train_loss", at[0]}, {"valid_loss", at[1]}, {"rate", at[2]}};
+        qp_named values[] = {{"epoch", (double)e + 1},
+                             {"train_loss", at[0]},
+                             {"valid_loss", at[1]},
+                             {"rate", at[2]}};
         qp_item_clear(&row);
         QP_TRY(qp_item_add_numbers(&row, values, QP_COUNT(values), err));
         if (e == 0)

@@ -9,7 +9,8 @@
 
 enum { AT_ONCE = 16, ROWS_AT_ONCE = 256, USUAL_ORDER = 64, MAX_TERMS = 5000 };
 
-/* Terms come in the order 1, u[t], then all channels lag by lag: a lower order is a leading part. */
+/* Terms come in the order 1, u[t], then all channels lag by lag: a lower order is a leading part.
+ */
 static size_t term_count(const qp_architecture *shape, long order)
 {
     return (size_t)(1 + shape->channels - shape->predicted + order * shape->channels);
@@ -25,7 +26,8 @@ static qp_status build(qp_learner *learner, qp_error *err)
     qp_architecture *shape = &learner->shape;
     bool chooses = shape->order < 1;
     if (chooses)
-        shape->order = QP_MIN(QP_MIN(highest_order(shape), USUAL_ORDER), MAX_TERMS / 2 / shape->channels);
+        shape->order =
+            QP_MIN(QP_MIN(highest_order(shape), USUAL_ORDER), MAX_TERMS / 2 / shape->channels);
     if (shape->order < 1 || shape->order > highest_order(shape))
         return qp_fail(err, "the order must be 1 to %ld for these windows; lengthen them",
                        highest_order(shape));
@@ -34,8 +36,9 @@ static qp_status build(qp_learner *learner, qp_error *err)
     bool *state = learner->state = QP_NEW(&learner->arena, bool, 1);
     QP_TRY(qp_arena_check(&learner->arena, err));
     *state = chooses;
-    qp_parameters_declare(&learner->parameters, (qp_tensor){"coefficients", (size_t)shape->predicted, 1,
-                                                            .columns = term_count(shape, shape->order)});
+    qp_parameters_declare(&learner->parameters,
+                          (qp_tensor){"coefficients", (size_t)shape->predicted, 1,
+                                      .columns = term_count(shape, shape->order)});
     return QP_OK;
 }
 
@@ -56,8 +59,9 @@ static void find_terms(const qp_architecture *shape, const float *x, const float
 static void *take_workspace(const qp_learner *learner, bool learns, qp_arena *arena)
 {
     (void)learns;
-    return QP_NEW(arena, double, term_count(&learner->shape, learner->shape.order) +
-                                     qp_output_size(&learner->shape));
+    return QP_NEW(arena, double,
+                  term_count(&learner->shape, learner->shape.order) +
+                      qp_output_size(&learner->shape));
 }
 
 static void pass(const qp_learner *learner, void *workspace, qp_batch *batch)
@@ -108,7 +112,8 @@ static void sum_products(const qp_learner *learner, const qp_training *training,
 }
 
 /* The Cholesky factor of the products holds every lower order's solution, one solve away. */
-static void solve(qp_learner *learner, const double *factor, size_t width, long order, double *column)
+static void solve(qp_learner *learner, const double *factor, size_t width, long order,
+                  double *column)
 {
     size_t used = term_count(&learner->shape, order), own = (size_t)learner->shape.predicted;
     qp_tensor *tensor = learner->parameters.tensors.at;
@@ -141,7 +146,8 @@ static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
         products[i * (width + 1)] += ridge;
     if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', (int)width, products, (int)width) != 0)
         return qp_fail(err, "the least-squares problem is singular; lower --order");
-    for (long order = *(bool *)learner->state ? 1 : highest; order <= highest; order += (order + 2) / 3) {
+    for (long order = *(bool *)learner->state ? 1 : highest; order <= highest;
+         order += (order + 2) / 3) {
         solve(learner, products, width, order, rows);
         double loss = qp_learner_loss(learner, workers, jobs, &training->valid);
         if (loss < 0.98 * least) {
@@ -150,7 +156,8 @@ static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
         }
     }
     solve(learner, products, width, best, rows);
-    double row[] = {sqrt(qp_learner_loss(learner, workers, jobs, &training->train)), sqrt(least), NAN};
+    double row[] = {sqrt(qp_learner_loss(learner, workers, jobs, &training->train)), sqrt(least),
+                    NAN};
     for (size_t i = 0; i < QP_COUNT(row); i++)
         QP_TRY(QP_APPEND(&training->history, row[i], err));
     return isfinite(least) ? QP_OK : qp_fail(err, "the fitted model is unstable; lower --order");

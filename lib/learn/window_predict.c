@@ -33,7 +33,8 @@ static qp_status write_attention(forecast *run, qp_rollout *rollout, qp_error *e
             peak = i;
     float *weights = QP_NEW(&rollout->pending.arena, float, (channels + 1) * steps);
     QP_TRY(qp_arena_check(&rollout->pending.arena, err));
-    qp_rollout_gather(forecaster, rollout, peak - (peak - steps) % (size_t)shape->horizon, run->workers->batch.x);
+    qp_rollout_gather(forecaster, rollout, peak - (peak - steps) % (size_t)shape->horizon,
+                      run->workers->batch.x);
     qp_sdan_attention(forecaster->learner, run->workers->workspace, run->workers->batch.x, weights,
                       weights + channels * steps);
     qp_item_drop_channels(&rollout->pending);
@@ -41,9 +42,11 @@ static qp_status write_attention(forecast *run, qp_rollout *rollout, qp_error *e
         bool over_time = i >= channels * steps;
         QP_TRY(qp_item_borrow(&row, &rollout->pending, err));
         QP_TRY(qp_item_add_text(&row, "attention", over_time ? "self" : "global", err));
-        QP_TRY(qp_item_add_text(&row, "channel",
-                                over_time ? "" : qp_window_channel(&forecaster->windowing, i / steps), err));
-        qp_named values[] = {{"lag", (double)(steps - 1 - i % steps) * forecaster->step}, {"weight", weights[i]}};
+        QP_TRY(qp_item_add_text(
+            &row, "channel", over_time ? "" : qp_window_channel(&forecaster->windowing, i / steps),
+            err));
+        qp_named values[] = {{"lag", (double)(steps - 1 - i % steps) * forecaster->step},
+                             {"weight", weights[i]}};
         QP_TRY(qp_item_add_numbers(&row, values, QP_COUNT(values), err));
         QP_TRY(qp_output_put(&run->cli->output, &row, err));
     }
@@ -57,8 +60,8 @@ static qp_status answer(forecast *run, qp_error *err)
 #pragma omp parallel for num_threads((int)jobs)
     for (size_t job = 0; job < jobs; job++) {
         size_t first = count * job / jobs;
-        qp_rollouts_advance(&run->forecaster, run->rollouts + first, count * (job + 1) / jobs - first,
-                            &run->workers[job]);
+        qp_rollouts_advance(&run->forecaster, run->rollouts + first,
+                            count * (job + 1) / jobs - first, &run->workers[job]);
     }
     run->count = run->values = 0;
     for (qp_rollout *each = run->rollouts; each < run->rollouts + count; each++) {
@@ -84,7 +87,8 @@ static qp_status take_piece(qp_item *piece, void *context, qp_error *err)
     run->values += piece->length * piece->channels.count;
     QP_TRY(qp_rollout_feed(&run->forecaster, &run->rollouts[run->count - 1], piece, err));
     piece->source = NULL; /* what fails from here names its own series */
-    bool due = piece->continues || run->count == run->jobs * TOGETHER || run->values > MAX_WAITING_VALUES;
+    bool due =
+        piece->continues || run->count == run->jobs * TOGETHER || run->values > MAX_WAITING_VALUES;
     return due ? answer(run, err) : QP_OK;
 }
 
@@ -92,7 +96,10 @@ qp_status qp_window_predict(qp_learner *learner, bool from_rest, bool attention,
                             qp_error *err)
 {
     QP_SCOPED(forecast_free)
-    forecast run = {.forecaster.from_rest = from_rest, .cli = cli, .attention = attention, .jobs = (size_t)cli->jobs};
+    forecast run = {.forecaster.from_rest = from_rest,
+                    .cli = cli,
+                    .attention = attention,
+                    .jobs = (size_t)cli->jobs};
     if (attention && learner->kind != &qp_sdan)
         return qp_misuse(err, "--attention needs a model of kind sdan");
     QP_TRY(qp_forecaster_load(&run.forecaster, learner, err));

@@ -55,7 +55,8 @@ static qp_status check_alike(recorded *data, const qp_item *series, qp_error *er
             !qp_key_same(&series->keys.at[k], &data->described.keys.at[k]))
             return qp_fail(err, "%s differs from the first series'", series->keys.at[k].name);
     if (!qp_number_same(series->step, data->step))
-        return qp_fail(err, "its time step, %g s, is not the first series', %g s; resample them to one",
+        return qp_fail(err,
+                       "its time step, %g s, is not the first series', %g s; resample them to one",
                        series->step, data->step);
     return QP_OK;
 }
@@ -72,7 +73,8 @@ static qp_status take_series(qp_item *series, void *context, qp_error *err)
     size_t channels = qp_window_channels(&data->windowing), first = data->samples.count;
     QP_TRY(QP_RESERVE(&data->samples, first + series->length * channels, err));
     for (size_t c = 0; c < channels; c++) {
-        const double *values = qp_item_channel(series, qp_window_channel(&data->windowing, c))->values;
+        const double *values =
+            qp_item_channel(series, qp_window_channel(&data->windowing, c))->values;
         if (c == data->origin.count)
             QP_TRY(QP_APPEND(&data->origin, values[0], err));
         for (size_t i = 0; i < series->length; i++)
@@ -87,11 +89,14 @@ static qp_status take_series(qp_item *series, void *context, qp_error *err)
 static qp_status split_tail(recorded *data, qp_error *err)
 {
     const qp_windowing *windowing = &data->windowing;
-    size_t span = (size_t)(windowing->length + windowing->horizon), gap = (size_t)windowing->horizon;
+    size_t span = (size_t)(windowing->length + windowing->horizon),
+           gap = (size_t)windowing->horizon;
     size_t length = data->series.at[0].length;
     if (length < 2 * span + gap)
-        return qp_fail(err, "one series of %zu samples is too short to train and validate on; it "
-                            "needs %zu, or a second series", length, 2 * span + gap);
+        return qp_fail(err,
+                       "one series of %zu samples is too short to train and validate on; it "
+                       "needs %zu, or a second series",
+                       length, 2 * span + gap);
     size_t tail = span + (length - 2 * span - gap) / 7;
     data->series.at[0].length = length - tail - gap;
     QP_TRY(QP_APPEND(&data->roster.validates, true, err));
@@ -102,12 +107,14 @@ static qp_status split_tail(recorded *data, qp_error *err)
 static qp_status normalise(recorded *data, qp_learner *learner, qp_error *err)
 {
     size_t channels = qp_window_channels(&data->windowing);
-    double *mean = QP_NEW(&data->arena, double, channels), *sd = QP_NEW(&data->arena, double, channels);
+    double *mean = QP_NEW(&data->arena, double, channels),
+           *sd = QP_NEW(&data->arena, double, channels);
     QP_TRY(qp_arena_check(&data->arena, err));
     for (size_t c = 0; c < channels; c++) {
         double count = 0, sum = 0, squares = 0;
         for (size_t s = 0; s < data->series.count; s++)
-            for (size_t i = 0; i < data->series.at[s].length && !data->roster.validates.at[s]; i++) {
+            for (size_t i = 0; i < data->series.at[s].length && !data->roster.validates.at[s];
+                 i++) {
                 double value = data->samples.at[(data->series.at[s].first + i) * channels + c];
                 count++, sum += value, squares += value * value;
             }
@@ -115,7 +122,8 @@ static qp_status normalise(recorded *data, qp_learner *learner, qp_error *err)
         mean[c] = data->origin.at[c] + centre;
         sd[c] = sqrt(fmax(squares / count - centre * centre, 0));
         if (sd[c] <= 1e-9 * fabs(mean[c]) && c < data->windowing.targets.count)
-            return qp_fail(err, "%s is constant in training", qp_window_channel(&data->windowing, c));
+            return qp_fail(err, "%s is constant in training",
+                           qp_window_channel(&data->windowing, c));
         sd[c] = sd[c] > 1e-9 * fabs(mean[c]) ? sd[c] : 0;
         for (size_t i = c; i < data->samples.count; i += channels)
             data->samples.at[i] = sd[c] > 0 ? (float)((data->samples.at[i] - centre) / sd[c]) : 0;

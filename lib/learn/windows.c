@@ -36,8 +36,10 @@ qp_status qp_window_fits(const qp_windowing *windowing, const qp_item *series, q
     for (size_t c = 0; c < qp_window_channels(windowing); c++)
         QP_TRY(qp_item_need_samples(series, qp_window_channel(windowing, c), &values, err));
     if (!qp_window_count(windowing, series->length))
-        return qp_fail(err, "the series of %zu samples is shorter than a window of %ld + %ld; lower "
-                            "--length or --horizon", series->length, windowing->length, windowing->horizon);
+        return qp_fail(err,
+                       "the series of %zu samples is shorter than a window of %ld + %ld; lower "
+                       "--length or --horizon",
+                       series->length, windowing->length, windowing->horizon);
     return QP_OK;
 }
 
@@ -51,15 +53,18 @@ qp_status qp_window_describe(const qp_windowing *windowing, qp_item *series, qp_
     for (size_t k = 0; k < QP_COUNT(lists); k++) {
         const char *joined = "";
         for (size_t i = 0; i < lists[k]->count; i++)
-            joined = qp_arena_printf(&series->arena, "%s%s%s", joined, i ? "," : "", lists[k]->at[i]);
+            joined =
+                qp_arena_printf(&series->arena, "%s%s%s", joined, i ? "," : "", lists[k]->at[i]);
         QP_TRY(qp_item_add_text(series, list_keys[k], joined, err));
     }
     for (size_t k = 0; k < QP_COUNT(sizes); k++)
         QP_TRY(qp_item_add_number(series, size_keys[k], (double)sizes[k], err));
-    return qp_item_add_number(series, "windows", (double)qp_window_count(windowing, series->length), err);
+    return qp_item_add_number(series, "windows", (double)qp_window_count(windowing, series->length),
+                              err);
 }
 
-qp_status qp_window_read(const qp_item *series, qp_windowing *windowing, qp_arena *arena, qp_error *err)
+qp_status qp_window_read(const qp_item *series, qp_windowing *windowing, qp_arena *arena,
+                         qp_error *err)
 {
     *windowing = (qp_windowing){0};
     qp_texts *lists[] = {&windowing->targets, &windowing->past, &windowing->known};

@@ -21,7 +21,8 @@ qp_status qp_window_check(const qp_windowing *windowing, qp_error *err);
 qp_status qp_window_fits(const qp_windowing *windowing, const qp_item *series, qp_error *err);
 /* As keys; and back, with the names in `arena`. */
 qp_status qp_window_describe(const qp_windowing *windowing, qp_item *series, qp_error *err);
-qp_status qp_window_read(const qp_item *series, qp_windowing *windowing, qp_arena *arena, qp_error *err);
+qp_status qp_window_read(const qp_item *series, qp_windowing *windowing, qp_arena *arena,
+                         qp_error *err);
 /* Writes each window, with what follows it, as a series. */
 qp_status qp_window_expand(const qp_windowing *windowing, const qp_item *series, qp_output *output,
                            qp_error *err);

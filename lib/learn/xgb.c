@@ -40,7 +40,8 @@ static void pick_features(const qp_learner *learner, const float *x, float *feat
 /* NumPy's array interface, which the library takes as JSON. */
 static const char *describe(const float *data, size_t rows, size_t columns, char text[160])
 {
-    snprintf(text, 160, "{\"data\":[%zu,true],\"shape\":[%zu,%zu],\"typestr\":\"<f4\",\"version\":3}",
+    snprintf(text, 160,
+             "{\"data\":[%zu,true],\"shape\":[%zu,%zu],\"typestr\":\"<f4\",\"version\":3}",
              (size_t)data, rows, columns);
     return text;
 }
@@ -60,7 +61,8 @@ static qp_status make_matrix(const qp_learner *learner, const qp_training *train
     size_t most = learner->shape.steps > 1 ? MAX_VALUES / (width + 2 * outputs) + 1 : SIZE_MAX;
     size_t rows = QP_MIN(examples->count, examples == &training->train ? most : most / 4 + 1);
     float *x = QP_NEW(&arena, float, qp_input_size(&learner->shape));
-    float *features = QP_NEW(&arena, float, rows *width), *labels = QP_NEW(&arena, float, rows *outputs);
+    float *features = QP_NEW(&arena, float, rows *width),
+          *labels = QP_NEW(&arena, float, rows *outputs);
     QP_TRY(qp_arena_check(&arena, err));
     if (rows < examples->count && examples == &training->train)
         qp_note(err, "xgb takes %zu of the %zu windows, evenly spread", rows, examples->count);
@@ -127,7 +129,8 @@ static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
     for (int round = 0; round < rounds && round - best <= training->schedule.patience; round++) {
         const char *report;
         XGB(XGBoosterUpdateOneIter(trees->booster, round, train));
-        XGB(XGBoosterEvalOneIter(trees->booster, round, both, (const char *[]){"a", "b"}, 2, &report));
+        XGB(XGBoosterEvalOneIter(trees->booster, round, both, (const char *[]){"a", "b"}, 2,
+                                 &report));
         double row[QP_LOSS_COLUMNS] = {NAN, NAN, NAN};
         for (int i = 0; i < 2 && (report = strchr(report, ':')); i++)
             if (qp_number_scan(++report, &row[i]) && !windows)
@@ -160,20 +163,22 @@ static void *take_workspace(const qp_learner *learner, bool learns, qp_arena *ar
 /* A failure gives NaN, which callers refuse. */
 static void pass(const qp_learner *learner, void *workspace, qp_batch *batch)
 {
-    static const char config[] = "{\"type\":0,\"training\":false,\"iteration_begin\":0,\"cache_id\":0,"
-                                 "\"iteration_end\":0,\"strict_shape\":true,\"missing\":NaN}";
+    static const char config[] =
+        "{\"type\":0,\"training\":false,\"iteration_begin\":0,\"cache_id\":0,"
+        "\"iteration_end\":0,\"strict_shape\":true,\"missing\":NaN}";
     const forest *trees = learner->state;
     size_t outputs = qp_output_size(&learner->shape);
     float *features = workspace;
     for (size_t s = 0; s < batch->count; s++)
-        pick_features(learner, batch->x + s * qp_input_size(&learner->shape), features + s * trees->count);
+        pick_features(learner, batch->x + s * qp_input_size(&learner->shape),
+                      features + s * trees->count);
     const bst_ulong *shape;
     bst_ulong dimensions;
     const float *y;
     char text[160];
     bool done = XGBoosterPredictFromDense(trees->booster,
-                                          describe(features, batch->count, trees->count, text), config,
-                                          NULL, &shape, &dimensions, &y) == 0 &&
+                                          describe(features, batch->count, trees->count, text),
+                                          config, NULL, &shape, &dimensions, &y) == 0 &&
                 shape[0] * shape[1] == batch->count * outputs;
     for (size_t i = 0; i < batch->count * outputs; i++)
         batch->y[i] = done ? y[i] : NAN;

@@ -27,13 +27,15 @@ static qp_status refuse_mechanism(qp_error *err)
                         "unstable structure; add its supports");
 }
 
-static double *block(condensed *work, const double *matrix, int first_row, int rows, int first_column, int columns)
+static double *block(condensed *work, const double *matrix, int first_row, int rows,
+                     int first_column, int columns)
 {
     double *part = QP_NEW(&work->arena, double, (size_t)rows *(size_t)columns);
     for (int j = 0; part && j < columns; j++)
         for (int i = 0; i < rows; i++)
             part[(size_t)j * (size_t)rows + (size_t)i] =
-                matrix[work->order[first_column + j] * (size_t)work->size + work->order[first_row + i]];
+                matrix[work->order[first_column + j] * (size_t)work->size +
+                       work->order[first_row + i]];
     return part;
 }
 
@@ -66,11 +68,15 @@ static qp_status condense(const qp_system *system, condensed *work, qp_error *er
     if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', z, own, z) != 0)
         return refuse_mechanism(err);
     for (int i = 0; i < z; i++)
-        if (pow(own[i * (z + 1)], 2) < 1e-13 * system->stiffness[work->order[m + i] * (system->size + 1)])
+        if (pow(own[i * (z + 1)], 2) <
+            1e-13 * system->stiffness[work->order[m + i] * (system->size + 1)])
             return refuse_mechanism(err);
-    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, z, m, 1, own, z, work->follow, z);
-    cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, m, z, -1, work->follow, z, 1, work->stiffness, m);
-    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, z, m, 1, own, z, work->follow, z);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, z, m, 1, own, z,
+                work->follow, z);
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasTrans, m, z, -1, work->follow, z, 1,
+                work->stiffness, m);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, z, m, 1, own, z,
+                work->follow, z);
     return QP_OK;
 }
 
@@ -102,9 +108,10 @@ static qp_status solve_lumped(condensed *work, qp_error *err)
         work->lambda[j] = k[j * (n + 1)];
         off[j] = j + 1 < n ? k[j * (n + 1) + 1] : 0;
     }
-    int info = half_bandwidth(k, n) <= 1
-                   ? LAPACKE_dstevd(LAPACK_COL_MAJOR, 'V', work->kept, work->lambda, off, k, work->kept)
-                   : LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', work->kept, k, work->kept, work->lambda);
+    int info =
+        half_bandwidth(k, n) <= 1
+            ? LAPACKE_dstevd(LAPACK_COL_MAJOR, 'V', work->kept, work->lambda, off, k, work->kept)
+            : LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'L', work->kept, k, work->kept, work->lambda);
     for (size_t j = 0; j < n; j++)
         for (size_t i = 0; i < n; i++)
             k[j * n + i] *= scale[i];
@@ -116,7 +123,8 @@ static qp_status solve(condensed *work, qp_error *err)
     int n = work->kept;
     if (half_bandwidth(work->mass, (size_t)n) == 0)
         QP_TRY(solve_lumped(work, err));
-    else if (LAPACKE_dsygvd(LAPACK_COL_MAJOR, 1, 'V', 'L', n, work->stiffness, n, work->mass, n, work->lambda) != 0)
+    else if (LAPACKE_dsygvd(LAPACK_COL_MAJOR, 1, 'V', 'L', n, work->stiffness, n, work->mass, n,
+                            work->lambda) != 0)
         return qp_fail(err, "the mass is not positive definite over the freedoms that have any");
     return work->lambda[0] > 4e-15 * work->lambda[n - 1] ? QP_OK : refuse_mechanism(err);
 }
@@ -127,19 +135,21 @@ static qp_status expand(condensed *work, qp_modes *modes, qp_error *err)
     double *rest = QP_NEW(&work->arena, double, z *m);
     QP_TRY(qp_arena_check(&work->arena, err));
     if (z)
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)z, (int)m, (int)m, -1, work->follow,
-                    (int)z, work->stiffness, (int)m, 0, rest, (int)z);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)z, (int)m, (int)m, -1,
+                    work->follow, (int)z, work->stiffness, (int)m, 0, rest, (int)z);
     for (size_t k = 0; k < m; k++) {
         modes->omega[k] = sqrt(work->lambda[k]);
         for (size_t i = 0; i < m + z; i++)
-            modes->shapes[k * modes->size + work->order[i]] = i < m ? work->stiffness[k * m + i] : rest[k * z + i - m];
+            modes->shapes[k * modes->size + work->order[i]] =
+                i < m ? work->stiffness[k * m + i] : rest[k * z + i - m];
     }
     return QP_OK;
 }
 
 /* Turns shapes [first, end) of one period among themselves until only the first sees `probe`.
  * Returns whether any did. */
-static bool concentrate(qp_modes *modes, size_t first, size_t end, const double *probe, double scale)
+static bool concentrate(qp_modes *modes, size_t first, size_t end, const double *probe,
+                        double scale)
 {
     int n = (int)modes->size;
     double *lead = modes->shapes + first * modes->size, squares = 0;
@@ -149,7 +159,8 @@ static bool concentrate(qp_modes *modes, size_t first, size_t end, const double 
         return false;
     for (size_t k = first + 1; k < end; k++) {
         double *other = modes->shapes + k * modes->size;
-        double a = cblas_ddot(n, lead, 1, probe, 1), b = cblas_ddot(n, other, 1, probe, 1), r = hypot(a, b);
+        double a = cblas_ddot(n, lead, 1, probe, 1), b = cblas_ddot(n, other, 1, probe, 1),
+               r = hypot(a, b);
         if (r > 0)
             cblas_drot(n, lead, 1, other, 1, a / r, b / r);
     }
@@ -158,14 +169,16 @@ static bool concentrate(qp_modes *modes, size_t first, size_t end, const double 
 
 /* Where periods coincide any mixture is a mode. This picks one that does not depend on the solver:
  * by participation, then by the freedoms in turn. */
-static void settle_mixture(qp_modes *modes, size_t first, size_t end, double *const inertia[2], double *unit)
+static void settle_mixture(qp_modes *modes, size_t first, size_t end, double *const inertia[2],
+                           double *unit)
 {
     for (int d = 0; d < modes->directions && first + 1 < end; d++)
         first += concentrate(modes, first, end, inertia[d], modes->total_mass[d]);
     for (size_t i = 0; i < modes->size && first + 1 < end; i++) {
         const double *lead = modes->shapes + first * modes->size;
         unit[i] = 1;
-        first += concentrate(modes, first, end, unit, cblas_ddot((int)modes->size, lead, 1, lead, 1));
+        first +=
+            concentrate(modes, first, end, unit, cblas_ddot((int)modes->size, lead, 1, lead, 1));
         unit[i] = 0;
     }
 }
@@ -185,13 +198,15 @@ static qp_status orient(const qp_system *system, qp_modes *modes, qp_arena *aren
     double *unit = QP_NEW(arena, double, system->size);
     QP_TRY(qp_arena_check(arena, err));
     for (int d = 0; d < system->directions; d++) {
-        cblas_dsymv(CblasColMajor, CblasLower, n, 1, system->mass, n, system->influence[d], 1, 0, inertia[d], 1);
+        cblas_dsymv(CblasColMajor, CblasLower, n, 1, system->mass, n, system->influence[d], 1, 0,
+                    inertia[d], 1);
         modes->total_mass[d] = cblas_ddot(n, inertia[d], 1, system->influence[d], 1);
     }
     for (size_t first = 0; first < modes->count; first = end_of_period(modes, first))
         settle_mixture(modes, first, end_of_period(modes, first), inertia, unit);
     for (size_t k = 0; k < modes->count; k++) {
-        double *shape = modes->shapes + k * modes->size, largest = fabs(shape[cblas_idamax(n, shape, 1)]);
+        double *shape = modes->shapes + k * modes->size,
+               largest = fabs(shape[cblas_idamax(n, shape, 1)]);
         size_t last = modes->size - 1;
         while (fabs(shape[last]) < (1 - 1e-6) * largest)
             last--;
@@ -206,8 +221,10 @@ static qp_status project_damping(qp_system *system, qp_modes *modes, qp_error *e
 {
     int n = (int)system->size, m = (int)modes->count;
     double *forces = system->stiffness, *modal = system->damping;
-    cblas_dsymm(CblasColMajor, CblasLeft, CblasLower, n, m, 1, system->damping, n, modes->shapes, n, 0, forces, n);
-    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, m, m, n, 1, modes->shapes, n, forces, n, 0, modal, m);
+    cblas_dsymm(CblasColMajor, CblasLeft, CblasLower, n, m, 1, system->damping, n, modes->shapes, n,
+                0, forces, n);
+    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, m, m, n, 1, modes->shapes, n, forces, n, 0,
+                modal, m);
     double noise = 1e-9 * fabs(modal[cblas_idamax(m, modal, m + 1) * (size_t)(m + 1)]);
     for (int k = 0; k < m; k++) {
         double own = modal[k * (m + 1)];
@@ -215,8 +232,10 @@ static qp_status project_damping(qp_system *system, qp_modes *modes, qp_error *e
             return qp_fail(err, "the damping of mode %d is negative", k + 1);
         for (int j = 0; j < k; j++)
             if (fabs(modal[k * m + j]) > 1e-3 * sqrt(fabs(own * modal[j * (m + 1)])) + noise)
-                return qp_fail(err, "the modes do not diagonalise the damping: it couples modes %d and "
-                                    "%d; use --damping or --rayleigh", j + 1, k + 1);
+                return qp_fail(err,
+                               "the modes do not diagonalise the damping: it couples modes %d and "
+                               "%d; use --damping or --rayleigh",
+                               j + 1, k + 1);
         modes->zeta[k] = fmax(own, 0) / (2 * modes->omega[k]);
     }
     return QP_OK;

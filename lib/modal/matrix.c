@@ -22,7 +22,8 @@ static void text_free(text *file)
     qp_list_free(&file->numbers);
 }
 
-static qp_status allocate(qp_matrix *matrix, double rows, double columns, qp_arena *arena, qp_error *err)
+static qp_status allocate(qp_matrix *matrix, double rows, double columns, qp_arena *arena,
+                          qp_error *err)
 {
     if (!(rows >= 1 && columns >= 1) || fmax(rows, columns) > QP_MAX_FREEDOMS)
         return qp_fail(err, "is %g by %g; the limit is 1 to %d", rows, columns, QP_MAX_FREEDOMS);
@@ -53,7 +54,8 @@ static qp_status read_plain(text *file, qp_matrix *matrix, qp_arena *arena, qp_e
         if (gap && strpbrk(gap, "0123456789"))
             return qp_fail(err, "line %zu: has an empty cell; write a zero there", line + 1);
         if (rows++ && width != columns)
-            return qp_fail(err, "line %zu: has %zu numbers where the first has %zu", line + 1, width, columns);
+            return qp_fail(err, "line %zu: has %zu numbers where the first has %zu", line + 1,
+                           width, columns);
         columns = width;
     }
     QP_TRY(allocate(matrix, (double)rows, (double)columns, arena, err));
@@ -62,11 +64,13 @@ static qp_status read_plain(text *file, qp_matrix *matrix, qp_arena *arena, qp_e
     return QP_OK;
 }
 
-static qp_status place_entries(const double *numbers, size_t count, bool symmetric, qp_matrix *matrix, qp_error *err)
+static qp_status place_entries(const double *numbers, size_t count, bool symmetric,
+                               qp_matrix *matrix, qp_error *err)
 {
     for (const double *entry = numbers; entry < numbers + 3 * count; entry += 3) {
         double i = entry[0] - 1, j = entry[1] - 1;
-        if (i < 0 || j < 0 || i >= (double)matrix->rows || j >= (double)matrix->columns || i + j != floor(i) + floor(j))
+        if (i < 0 || j < 0 || i >= (double)matrix->rows || j >= (double)matrix->columns ||
+            i + j != floor(i) + floor(j))
             return qp_fail(err, "entry (%g, %g) lies outside the matrix", entry[0], entry[1]);
         matrix->at[(size_t)i * matrix->columns + (size_t)j] += entry[2];
         if (symmetric && i != j)
@@ -79,7 +83,8 @@ static qp_status read_market(text *file, qp_matrix *matrix, qp_arena *arena, qp_
 {
     const char *banner = file->lines.at[0], *rest = NULL;
     bool sparse = strcasestr(banner, "coordinate"), symmetric = strcasestr(banner, " symmetric");
-    if (!(strcasestr(banner, " real") || strcasestr(banner, " integer")) || !(symmetric || strcasestr(banner, " general")))
+    if (!(strcasestr(banner, " real") || strcasestr(banner, " integer")) ||
+        !(symmetric || strcasestr(banner, " general")))
         return qp_fail(err, "must be a real Matrix Market file, general or symmetric");
     for (size_t line = 1; line < file->lines.count; line++) {
         if (*file->lines.at[line] != '%')
@@ -94,9 +99,11 @@ static qp_status read_market(text *file, qp_matrix *matrix, qp_arena *arena, qp_
     QP_TRY(allocate(matrix, numbers[0], numbers[1], arena, err));
     if (symmetric && matrix->rows != matrix->columns)
         return qp_fail(err, "is called symmetric, and is not square");
-    double due = sparse ? 3 * numbers[2] : numbers[0] * (symmetric ? (numbers[0] + 1) / 2 : numbers[1]);
+    double due =
+        sparse ? 3 * numbers[2] : numbers[0] * (symmetric ? (numbers[0] + 1) / 2 : numbers[1]);
     if ((double)(file->numbers.count - sizes) != due)
-        return qp_fail(err, "holds %zu numbers where its sizes call for %.0f", file->numbers.count - sizes, due);
+        return qp_fail(err, "holds %zu numbers where its sizes call for %.0f",
+                       file->numbers.count - sizes, due);
     numbers += sizes;
     if (sparse)
         return place_entries(numbers, (size_t)due / 3, symmetric, matrix, err);
@@ -124,8 +131,8 @@ qp_status qp_matrix_read(const char *path, qp_matrix *matrix, qp_arena *arena, q
     return QP_OK;
 }
 
-qp_status qp_matrix_read_symmetric(const char *path, size_t size, qp_matrix *matrix, qp_arena *arena,
-                                   qp_error *err)
+qp_status qp_matrix_read_symmetric(const char *path, size_t size, qp_matrix *matrix,
+                                   qp_arena *arena, qp_error *err)
 {
     QP_TRY(qp_matrix_read(path, matrix, arena, err));
     size_t n = matrix->rows;
@@ -133,12 +140,16 @@ qp_status qp_matrix_read_symmetric(const char *path, size_t size, qp_matrix *mat
     if (n != matrix->columns)
         return qp_fail(err, "%s: is not square, but %zu by %zu", path, n, matrix->columns);
     if (size && n != size)
-        return qp_fail(err, "%s: the matrices differ in size: this has %zu rows and the stiffness %zu", path, n, size);
+        return qp_fail(err,
+                       "%s: the matrices differ in size: this has %zu rows and the stiffness %zu",
+                       path, n, size);
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < i; j++) {
             double upper = a[j * n + i], lower = a[i * n + j];
-            if (upper != lower && fabs(upper - lower) > 1e-6 * sqrt(fabs(a[i * n + i] * a[j * n + j])))
-                return qp_fail(err, "%s: is not symmetric: entry (%zu, %zu) is %g and (%zu, %zu) is %g",
+            if (upper != lower &&
+                fabs(upper - lower) > 1e-6 * sqrt(fabs(a[i * n + i] * a[j * n + j])))
+                return qp_fail(err,
+                               "%s: is not symmetric: entry (%zu, %zu) is %g and (%zu, %zu) is %g",
                                path, i + 1, j + 1, lower, j + 1, i + 1, upper);
             a[j * n + i] = a[i * n + j] = (upper + lower) / 2;
         }

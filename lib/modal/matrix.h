@@ -13,5 +13,5 @@ typedef struct {
 
 qp_status qp_matrix_read(const char *path, qp_matrix *matrix, qp_arena *arena, qp_error *err);
 /* Also refuses one that is not square and symmetric, or not of `size`, unless that is zero. */
-qp_status qp_matrix_read_symmetric(const char *path, size_t size, qp_matrix *matrix, qp_arena *arena,
-                                   qp_error *err);
+qp_status qp_matrix_read_symmetric(const char *path, size_t size, qp_matrix *matrix,
+                                   qp_arena *arena, qp_error *err);

@@ -25,8 +25,8 @@ typedef struct {
     const double *influence[2];
 } qp_system;
 
-/* Freedoms without mass are condensed out. Overwrites the stiffness and damping. With a damping matrix, sets
- * `zeta` from it, and refuses one that the modes do not diagonalise. */
+/* Freedoms without mass are condensed out. Overwrites the stiffness and damping. With a damping
+ * matrix, sets `zeta` from it, and refuses one that the modes do not diagonalise. */
 qp_status qp_modes_find(qp_system *system, qp_modes *modes, qp_error *err);
 /* Takes room for them; check the arena afterwards. */
 void qp_modes_allocate(qp_modes *modes, size_t count, size_t size, int directions);

@@ -8,7 +8,8 @@ qp_status qp_modes_exactly(const void *context, const qp_mode_problem *problem, 
     qp_oscillator oscillators[QP_BATCH];
     qp_oscillators batch;
     qp_oscillators_define(&batch, problem->oscillators, problem->count, problem->step);
-    qp_oscillators_histories(&batch, problem->load, problem->length, problem->displacement, problem->stride);
+    qp_oscillators_histories(&batch, problem->load, problem->length, problem->displacement,
+                             problem->stride);
     if (!problem->resistance)
         return QP_OK;
     for (size_t k = 0; k < problem->count; k++) {
@@ -16,7 +17,8 @@ qp_status qp_modes_exactly(const void *context, const qp_mode_problem *problem, 
         oscillators[k].output = QP_OSCILLATOR_RESISTANCE;
     }
     qp_oscillators_define(&batch, oscillators, problem->count, problem->step);
-    qp_oscillators_histories(&batch, problem->load, problem->length, problem->resistance, problem->stride);
+    qp_oscillators_histories(&batch, problem->load, problem->length, problem->resistance,
+                             problem->stride);
     return QP_OK;
 }
 
@@ -30,7 +32,8 @@ static void integrate(const qp_mode_problem *problem, size_t k, size_t parts)
             double f = problem->load[n - 1] + rise * (double)part;
             double a1 = f - stiffness * u - drag * v;
             double v2 = v + h / 2 * a1, a2 = f + rise / 2 - stiffness * (u + h / 2 * v) - drag * v2;
-            double v3 = v + h / 2 * a2, a3 = f + rise / 2 - stiffness * (u + h / 2 * v2) - drag * v3;
+            double v3 = v + h / 2 * a2,
+                   a3 = f + rise / 2 - stiffness * (u + h / 2 * v2) - drag * v3;
             double v4 = v + h * a3, a4 = f + rise - stiffness * (u + h * v3) - drag * v4;
             u += h / 6 * (v + 2 * v2 + 2 * v3 + v4);
             v += h / 6 * (a1 + 2 * a2 + 2 * a3 + a4);
@@ -41,7 +44,8 @@ static void integrate(const qp_mode_problem *problem, size_t k, size_t parts)
     }
 }
 
-qp_status qp_modes_by_runge_kutta(const void *context, const qp_mode_problem *problem, qp_error *err)
+qp_status qp_modes_by_runge_kutta(const void *context, const qp_mode_problem *problem,
+                                  qp_error *err)
 {
     (void)context;
     for (size_t k = 0; k < problem->count; k++) {
@@ -49,7 +53,8 @@ qp_status qp_modes_by_runge_kutta(const void *context, const qp_mode_problem *pr
         double fastest = mode->omega * fmax(1, mode->zeta / 4);
         double parts = ceil(20 * fastest * problem->step / (2 * M_PI));
         if (parts > 1000)
-            return qp_fail(err, "a mode of period %.3g s is too stiff for Runge-Kutta; keep fewer modes",
+            return qp_fail(err,
+                           "a mode of period %.3g s is too stiff for Runge-Kutta; keep fewer modes",
                            2 * M_PI / mode->omega);
         integrate(problem, k, (size_t)parts);
     }

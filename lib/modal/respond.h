@@ -15,7 +15,9 @@ typedef struct {
     double *displacement, *resistance; /* u; w^2 u + 2 zeta w u' */
 } qp_mode_problem;
 
-typedef qp_status qp_mode_solver(const void *context, const qp_mode_problem *problem, qp_error *err);
+typedef qp_status qp_mode_solver(const void *context, const qp_mode_problem *problem,
+                                 qp_error *err);
 
-/* Neither has a context. The second is fourth-order Runge-Kutta, with twenty steps a period or more. */
+/* Neither has a context. The second is fourth-order Runge-Kutta, with twenty steps a period or
+ * more. */
 qp_mode_solver qp_modes_exactly, qp_modes_by_runge_kutta;

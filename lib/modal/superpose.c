@@ -36,9 +36,11 @@ static qp_status add_group(workspace *work, const qp_modal_input *input, size_t 
     }
     int length = (int)work->problem.length, stride = (int)work->problem.stride;
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, length, (int)outputs, (int)count, 1,
-                work->problem.displacement, stride, work->weights, (int)outputs, keep, displacement, (int)outputs);
+                work->problem.displacement, stride, work->weights, (int)outputs, keep, displacement,
+                (int)outputs);
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, length, (int)outputs, (int)count, -1,
-                work->problem.resistance, stride, work->weights, (int)outputs, keep, acceleration, (int)outputs);
+                work->problem.resistance, stride, work->weights, (int)outputs, keep, acceleration,
+                (int)outputs);
     return QP_OK;
 }
 
@@ -52,7 +54,10 @@ qp_status qp_superpose(const qp_modal_sum *sum, const qp_modal_input *inputs, si
     size_t stride = (QP_MIN(modes, (size_t)GROUP) + QP_BATCH - 1) / QP_BATCH * QP_BATCH;
     QP_TRY(QP_RESERVE(&room, 2 * length * stride + (GROUP + 1) * outputs, err));
     workspace work = {sum,
-                      {.length = length, .stride = stride, .step = step, .displacement = room.at,
+                      {.length = length,
+                       .stride = stride,
+                       .step = step,
+                       .displacement = room.at,
                        .resistance = room.at + length * stride},
                       room.at + 2 * length * stride,
                       room.at + 2 * length * stride + GROUP * outputs};
@@ -60,8 +65,8 @@ qp_status qp_superpose(const qp_modal_sum *sum, const qp_modal_input *inputs, si
         for (size_t j = 0; j < outputs; j++)
             work.direct[j] = inputs[i].influence ? inputs[i].influence[j] : 0;
         for (size_t first = 0; first < modes; first += GROUP)
-            QP_TRY(add_group(&work, &inputs[i], first, QP_MIN((size_t)GROUP, modes - first), i || first,
-                             displacement, acceleration, err));
+            QP_TRY(add_group(&work, &inputs[i], first, QP_MIN((size_t)GROUP, modes - first),
+                             i || first, displacement, acceleration, err));
         for (size_t n = 0; n < length; n++)
             for (size_t j = 0; j < outputs; j++)
                 acceleration[n * outputs + j] += inputs[i].samples[n] * work.direct[j];

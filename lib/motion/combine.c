@@ -39,7 +39,8 @@ static bool are_partners(const qp_item *x, const qp_item *y)
 static qp_status write_joined(qp_output *output, qp_item *x, qp_item *y, qp_error *err)
 {
     if (!qp_number_same(x->step, y->step))
-        return qp_fail(err, "its step, %g s, is not that of %s, %g s; resample with gm-process --dt",
+        return qp_fail(err,
+                       "its step, %g s, is not that of %s, %g s; resample with gm-process --dt",
                        y->step, qp_item_text(x, "record"), x->step);
     for (size_t k = 0; k < x->keys.count; k++) {
         qp_key *key = &x->keys.at[k];
@@ -47,7 +48,8 @@ static qp_status write_joined(qp_output *output, qp_item *x, qp_item *y, qp_erro
         if (!qp_key_same(key, &y->keys.at[k]))
             key->text = !is_own(key->name) && qp_key_number(key, &number)
                             ? ""
-                            : qp_arena_printf(&x->arena, "%s+%s", qp_item_text(x, key->name), qp_item_text(y, key->name));
+                            : qp_arena_printf(&x->arena, "%s+%s", qp_item_text(x, key->name),
+                                              qp_item_text(y, key->name));
     }
     const qp_item parts[] = {*x, *y};
     const double *samples[] = {x->channels.at[0].values, y->channels.at[0].values};
@@ -76,7 +78,8 @@ static qp_status take_motion(qp_item *item, void *context, qp_error *err)
         return QP_OK;
     }
     qp_motion_keys_drop(item);
-    for (qp_item *first = join->waiting.at, *end = first + join->waiting.count; first < end; first++)
+    for (qp_item *first = join->waiting.at, *end = first + join->waiting.count; first < end;
+         first++)
         if (join->in_order || are_partners(first, item)) {
             QP_SCOPED(qp_item_free) qp_item partner = *first;
             memmove(first, first + 1, (size_t)(end - first - 1) * sizeof *first);
@@ -91,7 +94,8 @@ qp_status qp_combine(qp_cli *cli, bool in_order, qp_error *err)
     QP_SCOPED(joiner_free) joiner join = {&cli->output, .in_order = in_order};
     QP_TRY(qp_input_each(&cli->input, take_motion, &join, err));
     if (!cli->output.items)
-        return qp_fail(err, "no two horizontal motions share an event and a station; see --in-order");
+        return qp_fail(err,
+                       "no two horizontal motions share an event and a station; see --in-order");
     if (join.verticals)
         qp_note(err, "vertical components left out: %zu", join.verticals);
     if (join.waiting.count)

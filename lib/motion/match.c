@@ -1,6 +1,6 @@
-/* First the Fourier amplitudes follow the ratio of the spectra. Then each oscillator's peak is moved
- * by the least change of the motion that does it, a sum of impulse responses run backwards from the
- * peaks (Lilhanand and Tseng 1988). Every change is confined to the target's band. */
+/* First the Fourier amplitudes follow the ratio of the spectra. Then each oscillator's peak is
+ * moved by the least change of the motion that does it, a sum of impulse responses run backwards
+ * from the peaks (Lilhanand and Tseng 1988). Every change is confined to the target's band. */
 #include "motion/match.h"
 
 #include "modal/band.h"
@@ -14,7 +14,8 @@ enum { FOURIER_ROUNDS = 6, PEAK_ROUNDS = 60, MAX_PERIODS = 1000 };
 
 /* Changes fade out over this factor of frequency beyond each end of the band. */
 static const double FADE = 1.6;
-/* Neighbours that peak together ask nearly the same of the motion; this keeps them from fighting. */
+/* Neighbours that peak together ask nearly the same of the motion; this keeps them from fighting.
+ */
 static const double RIDGE = 0.1;
 
 typedef struct {
@@ -44,10 +45,14 @@ static qp_status prepare(matcher *work, const qp_target *target, qp_error *err)
     size_t length = work->motion.length, count = work->count = target->count / 2 + 1;
     double longest = target->periods[target->count - 1];
     if (count > MAX_PERIODS || target->periods[0] < 2.5 * work->motion.step)
-        return qp_fail(err, "a step of %g s cannot be matched from %g s; narrow --range, or resample",
+        return qp_fail(err,
+                       "a step of %g s cannot be matched from %g s; narrow --range, or resample",
                        work->motion.step, target->periods[0]);
-    QP_TRY(qp_fourier_create(&work->fourier, length + (size_t)fmin(6 * longest / work->motion.step, 1e7), &work->arena, err));
-    double **arrays[] = {&work->periods, &work->wanted, &work->values, &work->moments, &work->sizes};
+    QP_TRY(qp_fourier_create(&work->fourier,
+                             length + (size_t)fmin(6 * longest / work->motion.step, 1e7),
+                             &work->arena, err));
+    double **arrays[] = {&work->periods, &work->wanted, &work->values, &work->moments,
+                         &work->sizes};
     for (size_t i = 0; i < QP_COUNT(arrays); i++)
         *arrays[i] = QP_NEW(&work->arena, double, count);
     work->change = QP_NEW(&work->arena, double, length);
@@ -61,7 +66,8 @@ static qp_status prepare(matcher *work, const qp_target *target, qp_error *err)
         work->wanted[i] = target->sa_g[QP_MIN(2 * i, target->count - 1)];
     }
     for (size_t k = 1; k < work->fourier.bins; k++) {
-        double f = frequency_of(work, k), beyond = log(fmax(f * work->periods[0], 1 / (f * longest))) / log(FADE);
+        double f = frequency_of(work, k),
+               beyond = log(fmax(f * work->periods[0], 1 / (f * longest))) / log(FADE);
         work->passband[k] = (float)pow(cos(M_PI / 2 * fmin(fmax(beyond, 0), 1)), 2);
     }
     return QP_OK;
@@ -85,11 +91,14 @@ static void scale_amplitudes(matcher *work)
     qp_fourier_forward(&work->fourier, work->accel_g, work->motion.length, work->spectrum);
     size_t last = work->count - 1, at = last;
     for (size_t k = 1; k < work->fourier.bins; k++) {
-        double period = fmin(fmax(1 / frequency_of(work, k), work->periods[0]), work->periods[last]);
+        double period =
+            fmin(fmax(1 / frequency_of(work, k), work->periods[0]), work->periods[last]);
         while (at > 1 && work->periods[at - 1] > period)
             at--;
-        double share = (period - work->periods[at - 1]) / (work->periods[at] - work->periods[at - 1]);
-        double ratio = (1 - share) * work->wanted[at - 1] / fabs(work->values[at - 1]) + share * work->wanted[at] / fabs(work->values[at]);
+        double share =
+            (period - work->periods[at - 1]) / (work->periods[at] - work->periods[at - 1]);
+        double ratio = (1 - share) * work->wanted[at - 1] / fabs(work->values[at - 1]) +
+                       share * work->wanted[at] / fabs(work->values[at]);
         work->spectrum[k] *= (float)(ratio - 1);
     }
     apply(work);
@@ -97,7 +106,8 @@ static void scale_amplitudes(matcher *work)
 
 static double complex pole_of(double period)
 {
-    return 2 * M_PI / period * (-QP_USUAL_DAMPING + I * sqrt(1 - QP_USUAL_DAMPING * QP_USUAL_DAMPING));
+    return 2 * M_PI / period *
+           (-QP_USUAL_DAMPING + I * sqrt(1 - QP_USUAL_DAMPING * QP_USUAL_DAMPING));
 }
 
 /* The integral of h_i(t_i - t) h_j(t_j - t), with h(t) = Im exp(pole t). */
@@ -116,7 +126,8 @@ static void move_peaks(matcher *work)
     for (size_t j = 0; j < work->count; j++) {
         for (size_t i = j; i < work->count; i++)
             *qp_band_at(&work->gram, i, j) = overlap(work, i, j) * (i == j ? 1 + RIDGE : 1);
-        work->sizes[j] = (copysign(work->wanted[j], work->values[j]) - work->values[j]) * work->periods[j] / (2 * M_PI);
+        work->sizes[j] = (copysign(work->wanted[j], work->values[j]) - work->values[j]) *
+                         work->periods[j] / (2 * M_PI);
     }
     if (!qp_band_factor(&work->gram))
         return;
@@ -125,8 +136,10 @@ static void move_peaks(matcher *work)
     for (size_t j = 0; j < work->count; j++) {
         size_t end = QP_MIN((size_t)(work->moments[j] / step), length - 1);
         double complex pole = pole_of(work->periods[j]), turn = cexp(pole * step);
-        double complex start = work->sizes[j] * cexp(pole * (work->moments[j] - step * (double)end));
-        double now = cimag(start), next = cimag(start * turn), a = 2 * creal(turn), b = -exp(2 * creal(pole) * step);
+        double complex start =
+            work->sizes[j] * cexp(pole * (work->moments[j] - step * (double)end));
+        double now = cimag(start), next = cimag(start * turn), a = 2 * creal(turn),
+               b = -exp(2 * creal(pole) * step);
         for (size_t back = 0; back <= end && creal(pole) * step * (double)back > -8; back++) {
             work->change[end - back] += now;
             double after = a * next + b * now;
@@ -143,7 +156,8 @@ static qp_status match_component(matcher *work, double tolerance, qp_error *err)
     size_t size = work->motion.length * sizeof(double);
     double least = INFINITY;
     for (int round = 0; round < FOURIER_ROUNDS + PEAK_ROUNDS && least > tolerance / 2; round++) {
-        QP_TRY(qp_spectrum_extremes(&work->motion, work->periods, work->count, QP_USUAL_DAMPING, work->values, work->moments, err));
+        QP_TRY(qp_spectrum_extremes(&work->motion, work->periods, work->count, QP_USUAL_DAMPING,
+                                    work->values, work->moments, err));
         double misfit = 0;
         for (size_t i = 0; i < work->count; i++) {
             if (!(fabs(work->values[i]) > 0))
@@ -162,7 +176,8 @@ static qp_status match_component(matcher *work, double tolerance, qp_error *err)
     return QP_OK;
 }
 
-qp_status qp_match(const qp_motion *motion, const qp_target *target, double tolerance, double *misfit, qp_error *err)
+qp_status qp_match(const qp_motion *motion, const qp_target *target, double tolerance,
+                   double *misfit, qp_error *err)
 {
     QP_SCOPED(matcher_free) matcher work = {.motion = *motion};
     work.motion.components = 1;
@@ -174,7 +189,8 @@ qp_status qp_match(const qp_motion *motion, const qp_target *target, double tole
         work.motion.accel_g[0] = work.accel_g = (double *)motion->accel_g[c];
         qp_samples_end_at_rest(work.accel_g, motion->length);
         QP_TRY(match_component(&work, tolerance, err));
-        QP_TRY(qp_spectrum_sa(&work.motion, target->periods, target->count, QP_USUAL_DAMPING, QP_ROTD50, reached, err));
+        QP_TRY(qp_spectrum_sa(&work.motion, target->periods, target->count, QP_USUAL_DAMPING,
+                              QP_ROTD50, reached, err));
         for (size_t i = 0; i < target->count; i++)
             *misfit = fmax(*misfit, fabs(reached[i] / target->sa_g[i] - 1));
     }

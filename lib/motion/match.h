@@ -8,4 +8,5 @@
 #define QP_MATCH_SPACING 0.007
 
 /* Changes each component in place, and gives the largest share by which any then misses. */
-qp_status qp_match(const qp_motion *motion, const qp_target *target, double tolerance, double *misfit, qp_error *err);
+qp_status qp_match(const qp_motion *motion, const qp_target *target, double tolerance,
+                   double *misfit, qp_error *err);

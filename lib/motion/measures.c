@@ -58,7 +58,8 @@ static qp_status housner(const qp_motion *motion, qp_combination combination, do
     double periods[HOUSNER_PERIODS], psv[HOUSNER_PERIODS], spacing = 2.4 / (HOUSNER_PERIODS - 1);
     for (int i = 0; i < HOUSNER_PERIODS; i++)
         periods[i] = 0.1 + i * spacing;
-    QP_TRY(qp_spectrum_sa(motion, periods, HOUSNER_PERIODS, QP_USUAL_DAMPING, combination, psv, err));
+    QP_TRY(
+        qp_spectrum_sa(motion, periods, HOUSNER_PERIODS, QP_USUAL_DAMPING, combination, psv, err));
     for (int i = 0; i < HOUSNER_PERIODS; i++)
         psv[i] *= QP_GRAVITY * periods[i] / (2 * M_PI);
     qp_samples_integrate(psv, HOUSNER_PERIODS, spacing, psv);

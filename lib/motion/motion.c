@@ -39,7 +39,8 @@ bool qp_motion_drop_integrals(qp_item *item)
 
 bool qp_motion_is_channel(const char *name)
 {
-    return qp_name_is(name, "accel_g") || qp_name_is(name, "accel_x_g") || qp_name_is(name, "accel_y_g");
+    return qp_name_is(name, "accel_g") || qp_name_is(name, "accel_x_g") ||
+           qp_name_is(name, "accel_y_g");
 }
 
 qp_status qp_motion_read(const qp_item *item, qp_motion *motion, qp_error *err)
@@ -153,9 +154,10 @@ static void find_powers(const qp_item *item, int *powers)
     const qp_key *keys = item->keys.at;
     for (size_t i = 0; i < item->keys.count; i++) {
         const char *name = keys[i].name;
-        bool component = strncmp(name, "pc", 2) == 0 && name[2] &&
-                         !name[2 + strspn(name + 2, "0123456789")];
-        powers[i] = component || ends_with(name, strlen(name), "_pred") ? RESULT : listed_power(name);
+        bool component =
+            strncmp(name, "pc", 2) == 0 && name[2] && !name[2 + strspn(name + 2, "0123456789")];
+        powers[i] =
+            component || ends_with(name, strlen(name), "_pred") ? RESULT : listed_power(name);
     }
     for (size_t i = 0; i < item->keys.count; i++) {
         size_t length = prefix_length(&keys[i]);

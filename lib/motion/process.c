@@ -20,7 +20,8 @@ static qp_status rotate(qp_item *item, double degrees, qp_error *err)
     }
     qp_key *component = qp_item_key(item, "component");
     if (component)
-        component->text = qp_arena_printf(&item->arena, "%s turned %g", qp_item_text(item, "component"), degrees);
+        component->text =
+            qp_arena_printf(&item->arena, "%s turned %g", qp_item_text(item, "component"), degrees);
     return qp_arena_check(&item->arena, err);
 }
 
@@ -43,13 +44,15 @@ static qp_status trim(qp_item *item, const double shares[2], qp_error *err)
     return QP_OK;
 }
 
-/* Gives each channel a new array: padded by `pad` samples at each end, or at `ratio` times the step. */
+/* Gives each channel a new array: padded by `pad` samples at each end, or at `ratio` times the
+ * step. */
 static qp_status relength(qp_item *item, double pad, double ratio, qp_error *err)
 {
     if (((double)item->length + 2 * pad) / ratio * (double)item->channels.count > QP_MAX_VALUES)
         return qp_fail(err, "the series would be above the limit of %d values", QP_MAX_VALUES);
     size_t length = qp_resampled_length(item->length, ratio) + 2 * (size_t)pad;
-    for (qp_channel *channel = item->channels.at; channel < item->channels.at + item->channels.count; channel++) {
+    for (qp_channel *channel = item->channels.at;
+         channel < item->channels.at + item->channels.count; channel++) {
         double *values = QP_NEW(&item->arena, double, length);
         QP_TRY(qp_arena_check(&item->arena, err));
         if (ratio == 1)
@@ -68,8 +71,10 @@ static qp_status integrate(qp_item *item, qp_error *err)
     QP_TRY(qp_motion_read(item, &motion, err));
     for (int c = 0; c < motion.components; c++) {
         double *velocity, *displacement;
-        QP_TRY(qp_item_add_channel(item, qp_motion_integral(motion.components, c, 1), &velocity, err));
-        QP_TRY(qp_item_add_channel(item, qp_motion_integral(motion.components, c, 2), &displacement, err));
+        QP_TRY(
+            qp_item_add_channel(item, qp_motion_integral(motion.components, c, 1), &velocity, err));
+        QP_TRY(qp_item_add_channel(item, qp_motion_integral(motion.components, c, 2), &displacement,
+                                   err));
         qp_samples_integrate(motion.accel_g[c], motion.length, QP_GRAVITY * motion.step, velocity);
         qp_samples_integrate(velocity, motion.length, motion.step, displacement);
     }
@@ -77,7 +82,8 @@ static qp_status integrate(qp_item *item, qp_error *err)
 }
 
 #define EACH_CHANNEL(channel)                                                                      \
-    for (qp_channel *(channel) = item->channels.at; (channel) < item->channels.at + item->channels.count; (channel)++)
+    for (qp_channel * (channel) = item->channels.at;                                               \
+         (channel) < item->channels.at + item->channels.count; (channel)++)
 
 static qp_status change(qp_item *item, const qp_processing *steps, qp_error *err)
 {
@@ -88,11 +94,13 @@ static qp_status change(qp_item *item, const qp_processing *steps, qp_error *err
     if (steps->trim.count)
         QP_TRY(trim(item, steps->trim.at, err));
     EACH_CHANNEL (channel)
-        qp_samples_taper(channel->values, item->length, steps->taper > 0 ? (size_t)(steps->taper * (double)item->length) : 0);
+        qp_samples_taper(channel->values, item->length,
+                         steps->taper > 0 ? (size_t)(steps->taper * (double)item->length) : 0);
     if (steps->pad > 0)
         QP_TRY(relength(item, round(steps->pad / item->step), 1, err));
     EACH_CHANNEL (channel)
-        QP_TRY(qp_butterworth_apply(&steps->filter, channel->values, item->length, item->step, err));
+        QP_TRY(
+            qp_butterworth_apply(&steps->filter, channel->values, item->length, item->step, err));
     if (steps->step > 0 && !qp_number_same(steps->step, item->step)) {
         QP_TRY(relength(item, 0, steps->step / item->step, err));
         item->step = steps->step;
@@ -112,8 +120,9 @@ qp_status qp_process_series(qp_item *item, const qp_processing *steps, qp_error 
     EACH_CHANNEL (channel)
         QP_TRY(qp_item_need_samples(item, channel->name, &values, err));
     QP_TRY(change(item, steps, err));
-    if (!isnan(steps->rotation) || steps->baseline >= 0 || steps->trim.count || steps->taper > 0 || steps->pad > 0 ||
-        steps->filter.highpass > 0 || steps->filter.lowpass > 0 || steps->step > 0 || steps->end_at_rest)
+    if (!isnan(steps->rotation) || steps->baseline >= 0 || steps->trim.count || steps->taper > 0 ||
+        steps->pad > 0 || steps->filter.highpass > 0 || steps->filter.lowpass > 0 ||
+        steps->step > 0 || steps->end_at_rest)
         qp_motion_keys_drop(item);
     return steps->integrate || had_integrals ? integrate(item, err) : QP_OK;
 }

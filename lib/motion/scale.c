@@ -11,7 +11,8 @@ static qp_status measure_motion(const qp_item *item, qp_combination combination,
     qp_motion motion;
     QP_TRY(qp_motion_read(item, &motion, err));
     for (size_t i = 0; i < item->channels.count; i++)
-        if (!qp_motion_is_channel(item->channels.at[i].name) && !qp_motion_is_integral(item->channels.at[i].name))
+        if (!qp_motion_is_channel(item->channels.at[i].name) &&
+            !qp_motion_is_integral(item->channels.at[i].name))
             return qp_fail(err, "channel %s is not ground motion, and would no longer match it",
                            item->channels.at[i].name);
     double period = basis->scaling == QP_TO_SA ? basis->period : 0;

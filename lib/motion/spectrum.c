@@ -14,7 +14,7 @@ static size_t parts_for(double period, double step)
 
 typedef struct {
     qp_doubles fine[2], histories;
-    size_t parts;      /* that `fine` holds */
+    size_t parts;     /* that `fine` holds */
     bool finds_times; /* a peak's x is then signed, and its y is its time */
 } workspace;
 
@@ -25,7 +25,8 @@ static void workspace_free(workspace *work)
     qp_list_free(&work->histories);
 }
 
-static void find_extremes(const double *histories, size_t length, size_t count, double step, qp_peaks *peaks)
+static void find_extremes(const double *histories, size_t length, size_t count, double step,
+                          qp_peaks *peaks)
 {
     double largest[QP_BATCH] = {0}, at[QP_BATCH] = {0};
     for (size_t n = 0; n < length; n++)
@@ -80,7 +81,8 @@ static qp_peaks times(qp_peaks peaks, double factor)
 }
 
 static qp_status sweep(const qp_motion *motion, const double *periods, size_t count, double damping,
-                      qp_oscillator_output output, bool finds_times, qp_peaks *peaks, qp_error *err)
+                       qp_oscillator_output output, bool finds_times, qp_peaks *peaks,
+                       qp_error *err)
 {
     QP_SCOPED(workspace_free) workspace work = {.finds_times = finds_times};
     int power = output == QP_OSCILLATOR_DISPLACEMENT ? 2 : output == QP_OSCILLATOR_VELOCITY;
@@ -88,8 +90,9 @@ static qp_status sweep(const qp_motion *motion, const double *periods, size_t co
         size_t parts = parts_for(periods[first], motion->step);
         size = 1;
         if (!parts) {
-            peaks[first] = times(qp_motion_peaks(motion->accel_g[0], motion->accel_g[1], motion->length),
-                                 output != QP_OSCILLATOR_VELOCITY);
+            peaks[first] =
+                times(qp_motion_peaks(motion->accel_g[0], motion->accel_g[1], motion->length),
+                      output != QP_OSCILLATOR_VELOCITY);
             continue;
         }
         while (size < QP_BATCH && first + size < count &&
@@ -97,7 +100,8 @@ static qp_status sweep(const qp_motion *motion, const double *periods, size_t co
             size++;
         qp_oscillator oscillators[QP_BATCH];
         for (size_t k = 0; k < size; k++)
-            oscillators[k] = (qp_oscillator){2 * M_PI / fmax(periods[first + k], 1e-9), damping, output};
+            oscillators[k] =
+                (qp_oscillator){2 * M_PI / fmax(periods[first + k], 1e-9), damping, output};
         QP_TRY(run_batch(motion, oscillators, size, parts, &work, peaks + first, err));
         for (size_t k = 0; k < size && !finds_times; k++)
             peaks[first + k] = times(peaks[first + k], pow(oscillators[k].omega, power));

@@ -32,11 +32,13 @@ static void selection_free(selection *suite)
     qp_list_free(&suite->chosen);
 }
 
-static qp_status write_scaled(const selection *suite, const candidate *each, double lift, qp_error *err)
+static qp_status write_scaled(const selection *suite, const candidate *each, double lift,
+                              qp_error *err)
 {
     QP_SCOPED(qp_item_free) qp_item scaled = {0};
     qp_scale_basis basis;
-    QP_TRY(qp_scale_basis_find(&each->motion, QP_BY_FACTOR, NAN, (qp_combination)suite->request->combination, &basis, err));
+    QP_TRY(qp_scale_basis_find(&each->motion, QP_BY_FACTOR, NAN,
+                               (qp_combination)suite->request->combination, &basis, err));
     QP_TRY(qp_scale(&each->motion, &basis, lift * each->factor, &scaled, err));
     QP_TRY(qp_item_add_number(&scaled, "misfit", hypot(each->misfit, log(lift)), err));
     return qp_output_put(&suite->cli->output, &scaled, err);
@@ -97,27 +99,32 @@ static double find_lift(const selection *suite)
         double sum = 0;
         for (size_t c = 0; c < suite->chosen.count; c++)
             sum += suite->chosen.at[c].factor * suite->chosen.at[c].sa_g.at[i];
-        lift = fmax(lift, suite->request->floor * suite->target->sa_g[i] * (double)suite->chosen.count / sum);
+        lift = fmax(lift, suite->request->floor * suite->target->sa_g[i] *
+                              (double)suite->chosen.count / sum);
     }
     return lift;
 }
 
-qp_status qp_suite_select(qp_cli *cli, const qp_target *target, const qp_suite_request *request, qp_error *err)
+qp_status qp_suite_select(qp_cli *cli, const qp_target *target, const qp_suite_request *request,
+                          qp_error *err)
 {
     QP_SCOPED(selection_free) selection suite = {cli, target, .request = request};
     QP_TRY(qp_input_each(&cli->input, take_motion, &suite, err));
     size_t usable = suite.seen - suite.refused;
     if ((long)usable < QP_MAX(request->count, 1))
-        return qp_fail(err, "only %zu of %zu motions can be scaled within --max-factor; add records, or "
-                            "lower --count", usable, suite.seen);
+        return qp_fail(err,
+                       "only %zu of %zu motions can be scaled within --max-factor; add records, or "
+                       "lower --count",
+                       usable, suite.seen);
     double lift = find_lift(&suite);
     for (size_t c = 0; c < suite.chosen.count; c++)
         if (lift * suite.chosen.at[c].factor > request->max_factor)
             return qp_fail(err, "--floor needs a factor of %.3g for %s, above --max-factor",
-                           lift * suite.chosen.at[c].factor, qp_item_text(&suite.chosen.at[c].motion, "record"));
+                           lift * suite.chosen.at[c].factor,
+                           qp_item_text(&suite.chosen.at[c].motion, "record"));
     if (suite.refused || (request->count > 0 && usable > suite.chosen.count))
-        qp_note(err, "of %zu motions, left out beyond --max-factor: %zu; for a worse fit: %zu", suite.seen,
-                suite.refused, request->count > 0 ? usable - suite.chosen.count : 0);
+        qp_note(err, "of %zu motions, left out beyond --max-factor: %zu; for a worse fit: %zu",
+                suite.seen, suite.refused, request->count > 0 ? usable - suite.chosen.count : 0);
     for (size_t c = 0; c < suite.chosen.count; c++)
         QP_TRY(write_scaled(&suite, &suite.chosen.at[c], lift, err));
     return QP_OK;

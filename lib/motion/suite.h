@@ -11,4 +11,5 @@ typedef struct {
 } qp_suite_request;
 
 /* From the filter's input to its output. */
-qp_status qp_suite_select(qp_cli *cli, const qp_target *target, const qp_suite_request *request, qp_error *err);
+qp_status qp_suite_select(qp_cli *cli, const qp_target *target, const qp_suite_request *request,
+                          qp_error *err);

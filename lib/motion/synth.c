@@ -32,7 +32,8 @@ static earthquake draw_earthquake(const qp_scenario *scenario, qp_random *random
 static double amplitude(const earthquake *quake, double f)
 {
     double radiation = 0.55 * 2 * M_SQRT1_2 / (4 * M_PI * 2.8 * pow(3.5, 3)) * 1e-20;
-    double source = radiation * quake->moment * pow(2 * M_PI * f, 2) / (1 + pow(f / quake->corner, 2));
+    double source =
+        radiation * quake->moment * pow(2 * M_PI * f, 2) / (1 + pow(f / quake->corner, 2));
     double r = quake->distance;
     double path = exp(-M_PI * pow(f, 0.55) * r / (180 * 3.5)) / (r < 40 ? r : sqrt(40 * r));
     double site = (1 + 2 * f / (f + 2.5)) * exp(-M_PI * quake->kappa * f) *
@@ -89,7 +90,8 @@ static qp_status begin(const char *kind, const char *source, double step, double
                          MAX_SAMPLES);
     const char *name = qp_arena_printf(&item->arena, "%s-%ld-%ld", kind, seed, number);
     QP_TRY(qp_item_add_text(item, "record", name, err));
-    QP_TRY(qp_item_add_text(item, "event", qp_arena_printf(&item->arena, "%s%s", name, source), err));
+    QP_TRY(
+        qp_item_add_text(item, "event", qp_arena_printf(&item->arena, "%s%s", name, source), err));
     QP_TRY(qp_item_add_text(item, "station", "synthetic", err));
     QP_TRY(qp_item_add_text(item, "component", "H", err));
     item->step = step;
@@ -127,7 +129,8 @@ qp_status qp_synth_fourier(qp_scenario scenario, long seed, long number, qp_item
     double highest = fmin(25, 0.25 / item->step), tilt = qp_random_uniform(&random, -0.5, 0.5);
     for (int term = 0; term < 2 * FOURIER_TERMS; term++) {
         double f = exp(qp_random_uniform(&random, log(fmin(0.1, highest)), log(highest)));
-        double size = (term % 2 ? -1 : 1) * qp_random_uniform(&random, 0, 0.02) * pow(f / 1.5, tilt);
+        double size =
+            (term % 2 ? -1 : 1) * qp_random_uniform(&random, 0, 0.02) * pow(f / 1.5, tilt);
         for (size_t i = 0; i < item->length; i++)
             accel_g[i] += size * sin(2 * M_PI * f * item->step * (double)i);
     }

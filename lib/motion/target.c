@@ -12,11 +12,17 @@ qp_code_spectrum qp_asce7(double sds, double sd1, double tl)
 
 qp_code_spectrum qp_eurocode8(double ag, int ground, int type)
 {
-    static const double values[2][5][3] = {/* S, TB, TC */
+    static const double values[2][5][3] = {
+        /* S, TB, TC */
         {{1, 0.15, 0.4}, {1.2, 0.15, 0.5}, {1.15, 0.2, 0.6}, {1.35, 0.2, 0.8}, {1.4, 0.15, 0.5}},
-        {{1, 0.05, 0.25}, {1.35, 0.05, 0.25}, {1.5, 0.1, 0.25}, {1.8, 0.1, 0.3}, {1.6, 0.05, 0.25}}};
+        {{1, 0.05, 0.25},
+         {1.35, 0.05, 0.25},
+         {1.5, 0.1, 0.25},
+         {1.8, 0.1, 0.3},
+         {1.6, 0.05, 0.25}}};
     const double *site = values[type - 1][ground];
-    return (qp_code_spectrum){ag * site[0], 2.5 * ag * site[0], {site[1], site[2], type == 1 ? 2 : 1.2}};
+    return (qp_code_spectrum){
+        ag * site[0], 2.5 * ag * site[0], {site[1], site[2], type == 1 ? 2 : 1.2}};
 }
 
 double qp_code_sa(const qp_code_spectrum *code, double period)
@@ -58,7 +64,8 @@ static qp_status take_point(qp_item *row, void *context, qp_error *err)
     return QP_OK;
 }
 
-qp_status qp_target_read(const char *path, const qp_doubles *range, double spacing, qp_target *target, qp_error *err)
+qp_status qp_target_read(const char *path, const qp_doubles *range, double spacing,
+                         qp_target *target, qp_error *err)
 {
     QP_SCOPED(points_free) points given = {0};
     QP_SCOPED(qp_input_free) qp_input input = {0};
@@ -69,7 +76,8 @@ qp_status qp_target_read(const char *path, const qp_doubles *range, double spaci
     const double *t = given.periods.at, *sa = given.values.at;
     size_t last = given.periods.count - 1;
     if (!t || t[0] > range->at[0] * (1 + 1e-9) || t[last] < range->at[1] * (1 - 1e-9))
-        return qp_fail(err, "%s: does not cover the periods %g to %g s; narrow --range", path, range->at[0], range->at[1]);
+        return qp_fail(err, "%s: does not cover the periods %g to %g s; narrow --range", path,
+                       range->at[0], range->at[1]);
     target->count = (size_t)ceil(log(range->at[1] / range->at[0]) / log1p(spacing)) + 1;
     target->periods = QP_NEW(&target->arena, double, target->count);
     target->sa_g = QP_NEW(&target->arena, double, target->count);
@@ -79,8 +87,10 @@ qp_status qp_target_read(const char *path, const qp_doubles *range, double spaci
         double period = target->periods[i];
         while (at < last && (t[at] < period || t[at] == t[at - 1]))
             at++;
-        target->sa_g[i] = t[at - 1] > 0 ? sa[at - 1] * pow(sa[at] / sa[at - 1], log(period / t[at - 1]) / log(t[at] / t[at - 1]))
-                                        : sa[at - 1] + (sa[at] - sa[at - 1]) * period / t[at];
+        target->sa_g[i] = t[at - 1] > 0
+                              ? sa[at - 1] * pow(sa[at] / sa[at - 1],
+                                                 log(period / t[at - 1]) / log(t[at] / t[at - 1]))
+                              : sa[at - 1] + (sa[at] - sa[at - 1]) * period / t[at];
     }
     return QP_OK;
 }

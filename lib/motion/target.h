@@ -23,5 +23,6 @@ typedef struct {
 
 /* From a table with period and sa_g, interpolated in logarithms over `range`, which it must cover.
  * Each period is `spacing` more than the last, or a little less. */
-qp_status qp_target_read(const char *path, const qp_doubles *range, double spacing, qp_target *target, qp_error *err);
+qp_status qp_target_read(const char *path, const qp_doubles *range, double spacing,
+                         qp_target *target, qp_error *err);
 void qp_target_free(qp_target *target);

@@ -13,7 +13,8 @@ static bool recognise(const qp_record *record)
 static qp_status read(qp_record *record, qp_error *err)
 {
     size_t line = 0;
-    while (line < MAX_HEADER && (!strstr(qp_line(record, line), "N-S") || strchr(qp_line(record, line), ':')))
+    while (line < MAX_HEADER &&
+           (!strstr(qp_line(record, line), "N-S") || strchr(qp_line(record, line), ':')))
         line++;
     if (line == MAX_HEADER)
         return qp_fail(err, "has no line that names its columns N-S, E-W and U-D");
@@ -23,9 +24,10 @@ static qp_status read(qp_record *record, qp_error *err)
         labels[c] = qp_trimmed(record, at, strcspn(at, " \t"));
     }
     double count = qp_leading_number(qp_text_after(record, 0, line, "NUMBER OF DATA"));
-    qp_trace trace = {.event = qp_labelled(record, line, "EARTHQUAKE DATE"),
-                      .station = qp_labelled(record, line, "STATION ID"),
-                      .step = qp_leading_number(qp_text_after(record, 0, line, "SAMPLING INTERVAL (sec)"))};
+    qp_trace trace = {
+        .event = qp_labelled(record, line, "EARTHQUAKE DATE"),
+        .station = qp_labelled(record, line, "STATION ID"),
+        .step = qp_leading_number(qp_text_after(record, 0, line, "SAMPLING INTERVAL (sec)"))};
     line++;
     QP_TRY(qp_check_count(record, count, err));
     QP_TRY(qp_read_values(record, &line, 0, CHANNELS * count, &trace.accel_g, err));

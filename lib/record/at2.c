@@ -22,7 +22,8 @@ static const char *find_date(const char *line)
 {
     for (const char *slash = strchr(line, '/'); slash; slash = strchr(slash + 1, '/')) {
         size_t middle = strspn(slash + 1, "0123456789");
-        if (slash == line || !isdigit((unsigned char)slash[-1]) || !middle || slash[1 + middle] != '/')
+        if (slash == line || !isdigit((unsigned char)slash[-1]) || !middle ||
+            slash[1 + middle] != '/')
             continue;
         while (slash > line && isdigit((unsigned char)slash[-1]))
             slash--;

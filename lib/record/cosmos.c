@@ -1,4 +1,5 @@
-/* COSMOS volumes 1 and 2, format 1.20: for each channel text, integers, reals, comments, samples. */
+/* COSMOS volumes 1 and 2, format 1.20: for each channel text, integers, reals, comments, samples.
+ */
 #include "record/format.h"
 
 #include <math.h>
@@ -19,7 +20,8 @@ static bool recognise(const qp_record *record)
 }
 
 /* A line with a count and a format, then the values. */
-static qp_status read_block(qp_record *record, size_t *line, size_t least, double **values, size_t *count, qp_error *err)
+static qp_status read_block(qp_record *record, size_t *line, size_t least, double **values,
+                            size_t *count, qp_error *err)
 {
     const char *title = qp_line(record, (*line)++);
     double stated = qp_leading_number(title);
@@ -52,13 +54,15 @@ static void read_names(qp_record *record, size_t first, size_t end, double azimu
 static qp_status read_channel(qp_record *record, size_t *line, qp_error *err)
 {
     size_t first = *line, count;
-    double *integers, *reals, texts = qp_leading_number(qp_text_after(record, first, first + 1, " with"));
+    double *integers, *reals,
+        texts = qp_leading_number(qp_text_after(record, first, first + 1, " with"));
     *line += texts > 0 && texts < 100 ? (size_t)texts : 13;
     QP_TRY(read_block(record, line, AZIMUTH, &integers, &count, err));
     QP_TRY(read_block(record, line, STEP_MS, &reals, &count, err));
     for (++*line; *qp_line(record, *line) == '|';)
         ++*line;
-    qp_trace trace = {.step = reals[STEP_MS - 1] > 0 ? reals[STEP_MS - 1] / 1000 : reals[STEP_S - 1]};
+    qp_trace trace = {.step =
+                          reals[STEP_MS - 1] > 0 ? reals[STEP_MS - 1] / 1000 : reals[STEP_S - 1]};
     read_names(record, first, *line, integers[AZIMUTH - 1], &trace);
     double unit_g = integers[UNITS - 1] == IN_G       ? 1
                     : integers[UNITS - 1] == IN_CM_S2 ? 0.01 / QP_GRAVITY

@@ -20,7 +20,8 @@ static const char *first_field(qp_record *record, const char *text)
 {
     text += strspn(text, " ");
     const char *gap = strstr(text, "  ");
-    return qp_trimmed(record, text, QP_MIN(gap ? (size_t)(gap - text) : SIZE_MAX, strcspn(text, "(")));
+    return qp_trimmed(record, text,
+                      QP_MIN(gap ? (size_t)(gap - text) : SIZE_MAX, strcspn(text, "(")));
 }
 
 static qp_status read_channel(qp_record *record, size_t *line, qp_error *err)
@@ -29,12 +30,14 @@ static qp_status read_channel(qp_record *record, size_t *line, qp_error *err)
     if (title == first + 80)
         return qp_fail(err, "line %zu: the channel has no evenly spaced acceleration", first + 1);
     const char *text = qp_line(record, title), *label = strchr(qp_line(record, first + 7), ':');
-    double count = qp_leading_number(text), number = qp_leading_number(qp_text_after(record, first + 7, first + 8, "chan"));
-    qp_trace trace = {.event = first_field(record, qp_line(record, first + 2)),
-                      .station = qp_trimmed(record, qp_line(record, first + 6), 40),
-                      .component = first_field(record, label ? label + 1 : ""),
-                      .channel = isnan(number) ? NULL : qp_arena_printf(&record->arena, "%g", number),
-                      .step = qp_leading_number(qp_text_after(record, title, title + 1, "spaced at"))};
+    double count = qp_leading_number(text),
+           number = qp_leading_number(qp_text_after(record, first + 7, first + 8, "chan"));
+    qp_trace trace = {
+        .event = first_field(record, qp_line(record, first + 2)),
+        .station = qp_trimmed(record, qp_line(record, first + 6), 40),
+        .component = first_field(record, label ? label + 1 : ""),
+        .channel = isnan(number) ? NULL : qp_arena_printf(&record->arena, "%g", number),
+        .step = qp_leading_number(qp_text_after(record, title, title + 1, "spaced at"))};
     *line = title + 1;
     QP_TRY(qp_read_values(record, line, qp_field_width(text, 10), count, &trace.accel_g, err));
     trace.length = (size_t)count;

@@ -40,7 +40,6 @@ qp_status qp_header_unit(const qp_record *record, size_t from, size_t to, double
 /* Fails, naming the quantity, where `text` names velocity or displacement and not acceleration. */
 qp_status qp_refuse_other_quantity(const char *text, qp_error *err);
 
-
 /* Refuses a count that is not whole, or that the file is too small to hold. */
 qp_status qp_check_count(const qp_record *record, double count, qp_error *err);
 /* `count` values from line `*line` on, in fields of `width` characters or, with none, in free
@@ -57,9 +56,12 @@ qp_status qp_refuse_more_values(qp_record *record, size_t line, qp_error *err);
 
 /* Reads each channel of a file that holds one after another; `read_channel` moves `line` on. */
 qp_status qp_read_channels(qp_record *record, bool (*starts_channel)(const char *line),
-                           qp_status (*read_channel)(qp_record *record, size_t *line, qp_error *err), qp_error *err);
+                           qp_status (*read_channel)(qp_record *record, size_t *line,
+                                                     qp_error *err),
+                           qp_error *err);
 /* Adds a trace for each of `labels` but NULL ones, from `trace.length` rows of `width` values. */
 qp_status qp_record_add_columns(qp_record *record, qp_trace trace, const char *const *labels,
                                 size_t width, double unit_g, qp_error *err);
-/* Adds a trace whose `accel_g` is still in `unit_g`; that and its step may be NaN, for the hints. */
+/* Adds a trace whose `accel_g` is still in `unit_g`; that and its step may be NaN, for the hints.
+ */
 qp_status qp_record_add(qp_record *record, qp_trace trace, double unit_g, qp_error *err);

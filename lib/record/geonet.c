@@ -30,7 +30,8 @@ static qp_status read_channel(qp_record *record, size_t *line, qp_error *err)
     qp_trace trace = {.event = qp_trimmed(record, qp_line(record, first + 7), SIZE_MAX),
                       .station = word_after(record, first + 1, end, "Site"),
                       .component = word_after(record, first + 12, end, "Component"),
-                      .step = qp_leading_number(qp_text_after(record, first + 10, first + 11, " at "))};
+                      .step =
+                          qp_leading_number(qp_text_after(record, first + 10, first + 11, " at "))};
     QP_TRY(qp_read_values(record, &at, 8, 10, &reals, err));
     for (int i = 4; i < 6; i++) /* the raw and the corrected step, to one more decimal */
         if (fabs(reals[i] - trace.step) < 0.00051)

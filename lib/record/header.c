@@ -67,10 +67,12 @@ double qp_unit_in_g(const char *text, size_t length)
     static const struct {
         const char *names;
         double size;
-    } whole[] = {{"g g's", 1},  {"g/10", 0.1},
-                 {"%g", 0.01},  {"mg", 0.001},
+    } whole[] = {{"g g's", 1},
+                 {"g/10", 0.1},
+                 {"%g", 0.01},
+                 {"mg", 0.001},
                  {"gal gals", 0.01 / QP_GRAVITY}},
-      metres[] = {{"m", 1},       {"cm", 0.01},   {"mm", 0.001}, {"um", 1e-6},
+      metres[] = {{"m", 1},     {"cm", 0.01},   {"mm", 0.001}, {"um", 1e-6},
                   {"nm", 1e-9}, {"in", 0.0254}, {"ft", 0.3048}};
     for (size_t i = 0; i < QP_COUNT(whole); i++)
         if (is_one_of(text, length, whole[i].names))
@@ -90,7 +92,8 @@ double qp_unit_in_g(const char *text, size_t length)
 
 static bool has_word(const char *text, const char *words)
 {
-    for (const char *at = text; *(at += strspn(at, BETWEEN_WORDS)); at += strcspn(at, BETWEEN_WORDS))
+    for (const char *at = text; *(at += strspn(at, BETWEEN_WORDS));
+         at += strcspn(at, BETWEEN_WORDS))
         if (is_one_of(at, strcspn(at, BETWEEN_WORDS), words))
             return true;
     return false;

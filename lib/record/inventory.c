@@ -33,7 +33,8 @@ static void enter(void *context, const char *tag, const char **pairs)
 {
     search *at = context;
     const qp_channel_epoch *wanted = at->wanted;
-    const char *name = local_name(tag), *code = attribute(pairs, "code"), *end = attribute(pairs, "endDate");
+    const char *name = local_name(tag), *code = attribute(pairs, "code"),
+               *end = attribute(pairs, "endDate");
     at->text[0] = '\0';
     if (strcmp(name, "Network") == 0)
         at->in_network = strcmp(code, wanted->network) == 0;
@@ -75,7 +76,8 @@ static void leave(void *context, const char *tag)
     at->in_channel &= strcmp(name, "Channel") != 0;
 }
 
-qp_status qp_inventory_find(const char *path, const qp_channel_epoch *wanted, qp_sensor *sensor, qp_error *err)
+qp_status qp_inventory_find(const char *path, const qp_channel_epoch *wanted, qp_sensor *sensor,
+                            qp_error *err)
 {
     QP_SCOPED(qp_list_free) qp_bytes bytes = {0};
     QP_TRY_IN(qp_file_read(path, MAX_FILE, &bytes, err), err, "%s", path);
@@ -88,8 +90,9 @@ qp_status qp_inventory_find(const char *path, const qp_channel_epoch *wanted, qp
     XML_SetCharacterDataHandler(parser, collect);
     qp_status status = QP_OK;
     if (XML_Parse(parser, bytes.at, (int)bytes.count, true) != XML_STATUS_OK)
-        status = qp_fail(err, "%s line %lu: %s", path, (unsigned long)XML_GetCurrentLineNumber(parser),
-                         XML_ErrorString(XML_GetErrorCode(parser)));
+        status =
+            qp_fail(err, "%s line %lu: %s", path, (unsigned long)XML_GetCurrentLineNumber(parser),
+                    XML_ErrorString(XML_GetErrorCode(parser)));
     XML_ParserFree(parser);
     return status;
 }

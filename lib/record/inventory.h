@@ -15,4 +15,5 @@ typedef struct {
 } qp_sensor;
 
 /* Leaves `sensor` as it is where the file has no such channel at that time. */
-qp_status qp_inventory_find(const char *path, const qp_channel_epoch *wanted, qp_sensor *sensor, qp_error *err);
+qp_status qp_inventory_find(const char *path, const qp_channel_epoch *wanted, qp_sensor *sensor,
+                            qp_error *err);

@@ -13,10 +13,11 @@ static qp_status read(qp_record *record, qp_error *err)
     size_t line = HEADER;
     const char *quantity = qp_line(record, HEADER - 1);
     double count = qp_leading_number(qp_text_after(record, 0, HEADER, "Number of Data"));
-    qp_trace trace = {.event = qp_labelled(record, HEADER, "Event Date & Time"),
-                      .station = qp_labelled(record, HEADER, "Station Code / Name"),
-                      .component = qp_labelled(record, HEADER, "Orientation"),
-                      .step = qp_leading_number(qp_text_after(record, 0, HEADER, "Time Increment (s)"))};
+    qp_trace trace = {
+        .event = qp_labelled(record, HEADER, "Event Date & Time"),
+        .station = qp_labelled(record, HEADER, "Station Code / Name"),
+        .component = qp_labelled(record, HEADER, "Orientation"),
+        .step = qp_leading_number(qp_text_after(record, 0, HEADER, "Time Increment (s)"))};
     QP_TRY(qp_refuse_other_quantity(quantity, err));
     QP_TRY(qp_read_values(record, &line, 14, count, &trace.accel_g, err));
     trace.length = (size_t)count;

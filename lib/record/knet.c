@@ -9,13 +9,15 @@ enum { HEADER = 17 };
 
 static bool recognise(const qp_record *record)
 {
-    return strncmp(qp_line(record, 0), "Origin Time", 11) == 0 && qp_line_with(record, 0, HEADER, "Scale Factor") < HEADER;
+    return strncmp(qp_line(record, 0), "Origin Time", 11) == 0 &&
+           qp_line_with(record, 0, HEADER, "Scale Factor") < HEADER;
 }
 
 static qp_status read(qp_record *record, qp_error *err)
 {
     static const char *const sensors[] = {"NS1", "EW1", "UD1", "NS2", "EW2", "UD2"};
-    const char *scale = qp_text_after(record, 0, HEADER, "Scale Factor"), *slash = strchr(scale, '/');
+    const char *scale = qp_text_after(record, 0, HEADER, "Scale Factor"),
+               *slash = strchr(scale, '/');
     double gal = slash ? qp_leading_number(scale) / qp_leading_number(slash + 1) : NAN;
     if (!(gal > 0) || !isfinite(gal) || !strstr(scale, "(gal)"))
         return qp_fail(err, "holds counts with no valid scale factor");
@@ -30,7 +32,8 @@ static qp_status read(qp_record *record, qp_error *err)
         trace.component = sensors[sensor];
     if (sensor >= 0 && sensor < 3)
         trace.station = qp_arena_printf(&record->arena, "%s borehole", trace.station);
-    QP_TRY(qp_read_rest(record, HEADER, 0, round(rate * duration), &trace.accel_g, &trace.length, err));
+    QP_TRY(qp_read_rest(record, HEADER, 0, round(rate * duration), &trace.accel_g, &trace.length,
+                        err));
     qp_samples_detrend(trace.accel_g, trace.length, 0);
     return qp_record_add(record, trace, gal * 0.01 / QP_GRAVITY, err);
 }

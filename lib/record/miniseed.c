@@ -30,29 +30,36 @@ static qp_status unpack(qp_record *record, MSTraceGroup *group, qp_error *err)
     ms_loginit(stay_quiet, NULL, stay_quiet, NULL);
     for (size_t at = 0; at < record->bytes.count; at += (size_t)block->reclen) {
         size_t left = record->bytes.count - at;
-        if (left < 64 || msr_parse(record->bytes.at + at, (int)left, &block, -1, 1, 0) != MS_NOERROR)
+        if (left < 64 ||
+            msr_parse(record->bytes.at + at, (int)left, &block, -1, 1, 0) != MS_NOERROR)
             return qp_fail(err, "is cut short or damaged at byte %zu", at);
         if ((samples += block->numsamples) > QP_MAX_RECORD_SAMPLES)
             return qp_fail(err, "is above the limit of %d samples", QP_MAX_RECORD_SAMPLES);
-        if (block->sampletype != 'a' && block->numsamples && !mst_addmsrtogroup(group, block, 0, -1, -1))
+        if (block->sampletype != 'a' && block->numsamples &&
+            !mst_addmsrtogroup(group, block, 0, -1, -1))
             return qp_fail(err, "is damaged at byte %zu", at);
     }
     mst_groupheal(group, -1, -1);
     return QP_OK;
 }
 
-static qp_status find_sensor(qp_record *record, const qp_channel_epoch *epoch, qp_sensor *sensor, qp_error *err)
+static qp_status find_sensor(qp_record *record, const qp_channel_epoch *epoch, qp_sensor *sensor,
+                             qp_error *err)
 {
     for (size_t i = 0; i < record->hints.inventories.count && !sensor->found; i++)
         QP_TRY(qp_inventory_find(record->hints.inventories.at[i], epoch, sensor, err));
     const char *slash = strrchr(record->path, '/');
-    const char *beside = qp_arena_printf(&record->arena, "%.*s%s.%s.xml", slash ? (int)(slash + 1 - record->path) : 0,
-                                         record->path, epoch->network, epoch->station);
-    if (!sensor->found && !strchr(epoch->network, '/') && !strchr(epoch->station, '/') && access(beside, F_OK) == 0)
+    const char *beside = qp_arena_printf(&record->arena, "%.*s%s.%s.xml",
+                                         slash ? (int)(slash + 1 - record->path) : 0, record->path,
+                                         epoch->network, epoch->station);
+    if (!sensor->found && !strchr(epoch->network, '/') && !strchr(epoch->station, '/') &&
+        access(beside, F_OK) == 0)
         QP_TRY(qp_inventory_find(beside, epoch, sensor, err));
     if (!sensor->found || !isnormal(sensor->sensitivity))
-        return qp_fail(err, "holds counts, and no sensitivity is known for %s.%s.%s.%s at %s; give --stationxml",
-                       epoch->network, epoch->station, epoch->location, epoch->channel, epoch->time);
+        return qp_fail(
+            err,
+            "holds counts, and no sensitivity is known for %s.%s.%s.%s at %s; give --stationxml",
+            epoch->network, epoch->station, epoch->location, epoch->channel, epoch->time);
     return qp_refuse_other_quantity(sensor->units, err);
 }
 
@@ -61,18 +68,23 @@ static qp_status add_trace(qp_record *record, const MSTrace *run, qp_error *err)
     char time[40] = "";
     ms_hptime2isotimestr(run->starttime, time, 0);
     for (const MSTrace *other = run->next; other; other = other->next)
-        if (strcmp(other->channel, run->channel) == 0 && strcmp(other->location, run->location) == 0 &&
+        if (strcmp(other->channel, run->channel) == 0 &&
+            strcmp(other->location, run->location) == 0 &&
             strcmp(other->station, run->station) == 0)
-            return qp_fail(err, "channel %s has a gap or an overlap, after its %lld samples from %s",
+            return qp_fail(err,
+                           "channel %s has a gap or an overlap, after its %lld samples from %s",
                            run->channel, (long long)run->numsamples, time);
     qp_sensor sensor = {0};
-    QP_TRY(find_sensor(record, &(qp_channel_epoch){run->network, run->station, run->location, run->channel, time}, &sensor, err));
+    QP_TRY(find_sensor(
+        record, &(qp_channel_epoch){run->network, run->station, run->location, run->channel, time},
+        &sensor, err));
     double unit_g = qp_unit_in_g(sensor.units, strlen(sensor.units));
     if (isnan(unit_g))
         return qp_fail(err, "its sensitivity is in unknown units, %s", sensor.units);
     qp_arena *arena = &record->arena;
     qp_trace trace = {.event = qp_arena_printf(arena, "%.16s", time),
-                      .station = qp_arena_printf(arena, "%s.%s%s%s", run->network, run->station, *run->location ? "." : "", run->location),
+                      .station = qp_arena_printf(arena, "%s.%s%s%s", run->network, run->station,
+                                                 *run->location ? "." : "", run->location),
                       .component = qp_arena_printf(arena, "%s", run->channel),
                       .vertical = fabs(sensor.dip) > 45,
                       .step = 1 / run->samprate,
@@ -82,7 +94,8 @@ static qp_status add_trace(qp_record *record, const MSTrace *run, qp_error *err)
     for (size_t i = 0; i < trace.length; i++)
         trace.accel_g[i] = (run->sampletype == 'i'   ? ((int32_t *)run->datasamples)[i]
                             : run->sampletype == 'f' ? (double)((float *)run->datasamples)[i]
-                                                     : ((double *)run->datasamples)[i]) / sensor.sensitivity;
+                                                     : ((double *)run->datasamples)[i]) /
+                           sensor.sensitivity;
     qp_samples_detrend(trace.accel_g, trace.length, 0);
     return qp_record_add(record, trace, unit_g, err);
 }

@@ -10,9 +10,9 @@ enum { MAX_FILE = 512 << 20, BINARY_FORMATS = 2, MAX_TRACES = 1000 };
 qp_status qp_record_parse(qp_record *record, qp_error *err)
 {
     static const qp_format *const formats[] = {
-        &qp_format_sac,  &qp_format_miniseed, &qp_format_cosmos, &qp_format_geonet, &qp_format_csmip,
-        &qp_format_smc,  &qp_format_knet,     &qp_format_esm,    &qp_format_itaca,  &qp_format_afad,
-        &qp_format_cwb,  &qp_format_bhrc,     &qp_format_at2,    &qp_format_text};
+        &qp_format_sac, &qp_format_miniseed, &qp_format_cosmos, &qp_format_geonet, &qp_format_csmip,
+        &qp_format_smc, &qp_format_knet,     &qp_format_esm,    &qp_format_itaca,  &qp_format_afad,
+        &qp_format_cwb, &qp_format_bhrc,     &qp_format_at2,    &qp_format_text};
     for (size_t i = 0; i < QP_COUNT(formats); i++) {
         if (i == BINARY_FORMATS)
             QP_TRY(qp_lines_split(&record->bytes, &record->lines, err));
@@ -94,7 +94,9 @@ qp_status qp_record_add_columns(qp_record *record, qp_trace trace, const char *c
 }
 
 qp_status qp_read_channels(qp_record *record, bool (*starts_channel)(const char *line),
-                           qp_status (*read_channel)(qp_record *record, size_t *line, qp_error *err), qp_error *err)
+                           qp_status (*read_channel)(qp_record *record, size_t *line,
+                                                     qp_error *err),
+                           qp_error *err)
 {
     for (size_t line = 0; line < record->lines.count;)
         if (starts_channel(qp_line(record, line)))

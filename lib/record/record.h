@@ -35,7 +35,8 @@ void qp_record_free(qp_record *record);
 
 /* Names for the records of `paths`: the file's less its extension, with what else it takes to
  * tell it from the others. */
-qp_status qp_record_names(const qp_texts *paths, const char **names, qp_arena *arena, qp_error *err);
+qp_status qp_record_names(const qp_texts *paths, const char **names, qp_arena *arena,
+                          qp_error *err);
 
 /* The size in g of a unit of acceleration as headers spell it; NaN for anything else. */
 double qp_unit_in_g(const char *text, size_t length);

@@ -7,7 +7,17 @@
 #include <string.h>
 
 /* Places in words, and for texts in bytes. */
-enum { STEP = 0, INCLINATION = 58, YEAR = 70, VERSION = 76, COUNT = 79, TYPE = 85, QUANTITY = 86, EVEN = 105, SAMPLES = 158 };
+enum {
+    STEP = 0,
+    INCLINATION = 58,
+    YEAR = 70,
+    VERSION = 76,
+    COUNT = 79,
+    TYPE = 85,
+    QUANTITY = 86,
+    EVEN = 105,
+    SAMPLES = 158
+};
 enum { STATION = 440, EVENT = 448, COMPONENT = 600 };
 enum { TIME_SERIES = 1, DISPLACEMENT = 6, VELOCITY = 7, UNSET = -12345 };
 
@@ -21,7 +31,8 @@ static int32_t raw_word(const qp_record *record, size_t at)
 static int32_t word(const qp_record *record, size_t at)
 {
     bool swapped = (uint32_t)raw_word(record, VERSION) > 7;
-    return swapped ? (int32_t)__builtin_bswap32((uint32_t)raw_word(record, at)) : raw_word(record, at);
+    return swapped ? (int32_t)__builtin_bswap32((uint32_t)raw_word(record, at))
+                   : raw_word(record, at);
 }
 
 static double real(const qp_record *record, size_t at)
@@ -34,7 +45,8 @@ static double real(const qp_record *record, size_t at)
 
 static bool recognise(const qp_record *record)
 {
-    return record->bytes.count >= 4 * (size_t)SAMPLES && (word(record, VERSION) == 6 || word(record, VERSION) == 7) &&
+    return record->bytes.count >= 4 * (size_t)SAMPLES &&
+           (word(record, VERSION) == 6 || word(record, VERSION) == 7) &&
            (uint32_t)word(record, EVEN) <= 1 && real(record, STEP) > 0;
 }
 
@@ -47,7 +59,8 @@ static const char *text(qp_record *record, size_t at, size_t length)
 static qp_status read(qp_record *record, qp_error *err)
 {
     if (word(record, QUANTITY) == DISPLACEMENT || word(record, QUANTITY) == VELOCITY)
-        return qp_refuse_other_quantity(word(record, QUANTITY) == VELOCITY ? "velocity" : "displacement", err);
+        return qp_refuse_other_quantity(
+            word(record, QUANTITY) == VELOCITY ? "velocity" : "displacement", err);
     if (word(record, TYPE) != TIME_SERIES || !word(record, EVEN))
         return qp_fail(err, "is not an evenly sampled time series");
     QP_TRY(qp_check_count(record, word(record, COUNT), err));
@@ -56,15 +69,18 @@ static qp_status read(qp_record *record, qp_error *err)
                       .component = text(record, COMPONENT, 8),
                       .length = (size_t)word(record, COUNT)};
     if (4 * (SAMPLES + trace.length) > record->bytes.count)
-        return qp_fail(err, "is shorter than its header says: %zu of %zu samples", record->bytes.count / 4 - SAMPLES, trace.length);
+        return qp_fail(err, "is shorter than its header says: %zu of %zu samples",
+                       record->bytes.count / 4 - SAMPLES, trace.length);
     if (!*trace.event && word(record, YEAR) != UNSET)
-        trace.event = qp_arena_printf(&record->arena, "%d.%03d %02d:%02d", word(record, YEAR), word(record, YEAR + 1),
-                                      word(record, YEAR + 2), word(record, YEAR + 3));
+        trace.event =
+            qp_arena_printf(&record->arena, "%d.%03d %02d:%02d", word(record, YEAR),
+                            word(record, YEAR + 1), word(record, YEAR + 2), word(record, YEAR + 3));
     char step[QP_NUMBER_SIZE];
     snprintf(step, sizeof step, "%.7g", real(record, STEP));
     trace.step = qp_leading_number(step);
     /* Writers that do not know the inclination leave it zero, so a channel's code comes first. */
-    trace.vertical = !*trace.component && (real(record, INCLINATION) == 0 || real(record, INCLINATION) == 180);
+    trace.vertical =
+        !*trace.component && (real(record, INCLINATION) == 0 || real(record, INCLINATION) == 180);
     trace.accel_g = QP_NEW(&record->arena, double, trace.length);
     QP_TRY(qp_arena_check(&record->arena, err));
     for (size_t i = 0; i < trace.length; i++)

@@ -35,7 +35,8 @@ static bool is_data(const char *line)
     while (at > line && *at && strchr("eEdD", *at) && strchr("0123456789.", at[-1]))
         at += 1 + strspn(at + 1, "0123456789+-.,; \t\"");
     for (size_t i = 0; i < QP_COUNT(words); i++)
-        if (strncasecmp(at, words[i], strlen(words[i])) == 0 && strchr(" \t,;", at[strlen(words[i])]))
+        if (strncasecmp(at, words[i], strlen(words[i])) == 0 &&
+            strchr(" \t,;", at[strlen(words[i])]))
             return true;
     return !*at && strpbrk(line, "0123456789");
 }
@@ -131,7 +132,8 @@ static double *column(qp_record *record, const table *data, size_t at)
     return values;
 }
 
-/* Nearly always rising, so that a gap or a slip in the clock is refused rather than read as data. */
+/* Nearly always rising, so that a gap or a slip in the clock is refused rather than read as data.
+ */
 static bool rises(const table *data, size_t at)
 {
     const double *x = data->numbers.at + at;

@@ -13,13 +13,14 @@ qp_status qp_check_count(const qp_record *record, double count, qp_error *err)
         return qp_fail(err, "is shorter than its header says: %zu bytes cannot hold %.0f samples",
                        record->bytes.count, count);
     if (count > QP_MAX_RECORD_SAMPLES)
-        return qp_fail(err, "has %.0f samples, above the limit of %d", count, QP_MAX_RECORD_SAMPLES);
+        return qp_fail(err, "has %.0f samples, above the limit of %d", count,
+                       QP_MAX_RECORD_SAMPLES);
     return QP_OK;
 }
 
 /* Until there are `enough`, or a line that is not numbers, or the end. */
-static qp_status read_numbers(qp_record *record, size_t *line, size_t width, double least, size_t enough,
-                              double **values, size_t *count, qp_error *err)
+static qp_status read_numbers(qp_record *record, size_t *line, size_t width, double least,
+                              size_t enough, double **values, size_t *count, qp_error *err)
 {
     QP_SCOPED(qp_list_free) qp_doubles numbers = {0};
     const char *rest = NULL;
@@ -35,7 +36,8 @@ static qp_status read_numbers(qp_record *record, size_t *line, size_t width, dou
         return qp_fail(err, "line %zu: '%.16s' is not a finite number, after %zu of %zu samples",
                        *line, rest, numbers.count, wanted);
     if (numbers.count < wanted)
-        return qp_fail(err, "is shorter than its header says: %zu of %zu samples", numbers.count, wanted);
+        return qp_fail(err, "is shorter than its header says: %zu of %zu samples", numbers.count,
+                       wanted);
     *count = QP_MIN(numbers.count, enough);
     *values = QP_NEW(&record->arena, double, *count);
     QP_TRY(qp_arena_check(&record->arena, err));
@@ -61,7 +63,8 @@ size_t qp_field_width(const char *text, size_t usual)
 {
     for (const char *at = text; (at = strchr(at, '(')); at++) {
         const char *letter = at + 1 + strspn(at + 1, "0123456789");
-        unsigned long width = *letter && strchr("EFGIefgi", *letter) ? strtoul(letter + 1, NULL, 10) : 0;
+        unsigned long width =
+            *letter && strchr("EFGIefgi", *letter) ? strtoul(letter + 1, NULL, 10) : 0;
         if (width > 0 && width < 100)
             return width;
     }

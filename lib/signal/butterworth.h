@@ -7,11 +7,13 @@
 #include <stddef.h>
 
 typedef struct {
-    double highpass, lowpass; /* corners in Hz; NaN for none. Both give one filter after the other. */
+    double highpass,
+        lowpass; /* corners in Hz; NaN for none. Both give one filter after the other. */
     long order;
     bool causal; /* else forward and backward, which doubles the order and shifts no phase */
 } qp_butterworth;
 
 /* In place, with the samples taken as zero outside their span. Refuses a corner at or above the
  * Nyquist frequency. */
-qp_status qp_butterworth_apply(const qp_butterworth *filter, double *x, size_t length, double step, qp_error *err);
+qp_status qp_butterworth_apply(const qp_butterworth *filter, double *x, size_t length, double step,
+                               qp_error *err);

@@ -37,8 +37,9 @@ static void sweep_strip(const double *a, size_t rows, const double *reversed, si
 #pragma GCC unroll 4
         for (size_t i = first; i < end; i += PAD) {
             qp_vd cost = (qp_vd)((bits)(load(strip + i) - load(b + i)) & INT64_MAX);
-            *(qp_vd *)(now + i) = cost + qp_min_double(qp_min_double(load(older + i - 1), load(old + i)),
-                                                       load(old + i - 1));
+            *(qp_vd *)(now + i) =
+                cost +
+                qp_min_double(qp_min_double(load(older + i - 1), load(old + i)), load(old + i - 1));
         }
         if (d + 1 >= rows)
             edge[d + 2 - rows] = now[rows - 1];

@@ -25,7 +25,8 @@ void qp_resample(const double *x, size_t length, double ratio, double *resampled
     double table[REACH * PER_STEP + 2] = {0}, width = fmax(ratio, 1), cutoff = 0.9, shape = 9.5;
     for (int i = 0; i <= REACH * PER_STEP; i++) {
         double t = (double)i / PER_STEP, sinc = i ? sin(M_PI * cutoff * t) / (M_PI * t) : cutoff;
-        table[i] = sinc * bessel_i0(shape * sqrt(1 - t * t / (REACH * REACH))) / (bessel_i0(shape) * width);
+        table[i] = sinc * bessel_i0(shape * sqrt(1 - t * t / (REACH * REACH))) /
+                   (bessel_i0(shape) * width);
     }
     for (size_t j = 0; j < qp_resampled_length(length, ratio); j++) {
         double centre = (double)j * ratio, sum = 0;

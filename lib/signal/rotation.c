@@ -46,7 +46,8 @@ qp_peaks qp_rotated_peaks(const double *x, const double *y, size_t length, size_
 {
     compass all = {.cosine = {1}};
     for (int k = 1; k < ANGLES; k++) {
-        all.cosine[k] = all.cosine[k - 1] * cos(M_PI / ANGLES) - all.sine[k - 1] * sin(M_PI / ANGLES);
+        all.cosine[k] =
+            all.cosine[k - 1] * cos(M_PI / ANGLES) - all.sine[k - 1] * sin(M_PI / ANGLES);
         all.sine[k] = all.sine[k - 1] * cos(M_PI / ANGLES) + all.cosine[k - 1] * sin(M_PI / ANGLES);
     }
     size_t at[2] = {0};

@@ -15,7 +15,8 @@ void qp_samples_scale(const double *x, size_t length, double factor, double *sca
 void qp_samples_integrate(const double *x, size_t length, double step, double *integral);
 /* Divides each step into `parts` along straight lines: (length - 1) x parts + 1 values. */
 void qp_samples_subdivide(const double *x, size_t length, size_t parts, double *fine);
-/* The running integral of x^2, and the time at which such an integral reaches a share of its end. */
+/* The running integral of x^2, and the time at which such an integral reaches a share of its end.
+ */
 void qp_samples_energy(const double *x, size_t length, double step, double *energy);
 double qp_samples_time_of_share(const double *energy, size_t length, double step, double share);
 /* Takes two slow half-waves from an acceleration, so that it ends with no velocity and no

@@ -33,7 +33,8 @@ double qp_normal_quantile(double p)
 double qp_student_quantile(double p, double freedom)
 {
     double z = qp_normal_quantile(p), s = z * z;
-    double terms[] = {(s + 1) / 4, ((5 * s + 16) * s + 3) / 96, (((3 * s + 19) * s + 17) * s - 15) / 384};
+    double terms[] = {(s + 1) / 4, ((5 * s + 16) * s + 3) / 96,
+                      (((3 * s + 19) * s + 17) * s - 15) / 384};
     return z * (1 + (terms[0] + (terms[1] + terms[2] / freedom) / freedom) / freedom);
 }
 

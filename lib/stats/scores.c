@@ -59,7 +59,9 @@ qp_status qp_scores_write(const qp_scores *scores, qp_item *row, qp_error *err)
         {"error_sd", sqrt(ratio(scores->error_squares, n))},
     };
     QP_TRY(qp_item_add_numbers(row, values, QP_COUNT(values), err));
-    QP_TRY(qp_item_add_text(row, "r2_rating", rating(unexplained, (double[]){0.25, 0.35, 0.5}), err));
-    QP_TRY(qp_item_add_text(row, "rsr_rating", rating(sqrt(unexplained), (double[]){0.5, 0.6, 0.7}), err));
+    QP_TRY(
+        qp_item_add_text(row, "r2_rating", rating(unexplained, (double[]){0.25, 0.35, 0.5}), err));
+    QP_TRY(qp_item_add_text(row, "rsr_rating", rating(sqrt(unexplained), (double[]){0.5, 0.6, 0.7}),
+                            err));
     return qp_item_add_text(row, "pbias_rating", rating(fabs(pbias), (double[]){10, 15, 25}), err);
 }

@@ -5,9 +5,9 @@
 
 /* Starts zeroed. */
 typedef struct {
-    double count, truth_mean, error_mean;             /* error = truth - prediction */
-    double truth_squares, error_squares, products;    /* about those means */
-    double absolute, relative, nonzero;               /* sums of |error|, |error / truth| and 1 */
+    double count, truth_mean, error_mean;          /* error = truth - prediction */
+    double truth_squares, error_squares, products; /* about those means */
+    double absolute, relative, nonzero;            /* sums of |error|, |error / truth| and 1 */
     double truth_peak, predicted_peak;
 } qp_scores;
 

@@ -112,7 +112,8 @@ static qp_status run(qp_cli *cli, void *settings, int argc, char **argv, qp_erro
     if (asks_for(cli, "--version", argc, argv))
         return qp_bytes_printf(&cli->output.bytes, err, "%s (quakepipe) %s\n", cli->command->name,
                                QP_VERSION);
-    QP_TRY(qp_options_parse(&cli->bindings, argv, cli->command->traits & QP_RUNS_COMMAND, &cli->operands, &cli->arena, err));
+    QP_TRY(qp_options_parse(&cli->bindings, argv, cli->command->traits & QP_RUNS_COMMAND,
+                            &cli->operands, &cli->arena, err));
     QP_TRY(check_operands(cli, err));
     if (cli->csv && cli->binary)
         return qp_misuse(err, "give --csv or --binary, not both");

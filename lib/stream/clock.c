@@ -79,8 +79,10 @@ qp_status qp_clock_check(const double *times, size_t count, double start, double
     for (*culprit = 0; *culprit < count; ++*culprit) {
         double due = start + (double)*culprit * step;
         if (!(fabs(times[*culprit] - due) <= MAX_JITTER * step))
-            return qp_fail(err, "time is %.10g where the model's time step, %.10g s, needs %.10g; "
-                                "fill any gap, or resample", times[*culprit], step, due);
+            return qp_fail(err,
+                           "time is %.10g where the model's time step, %.10g s, needs %.10g; "
+                           "fill any gap, or resample",
+                           times[*culprit], step, due);
     }
     return QP_OK;
 }

@@ -219,10 +219,12 @@ static qp_status find_step(qp_csv_decoder *csv, qp_item *item, const char *chang
     }
     size_t culprit;
     item->step = csv->live_step;
-    qp_status status = csv->live_step > 0
-        ? qp_clock_check(csv->times.at, csv->times.count, item->start + (double)item->offset * item->step,
-                         item->step, &culprit, err)
-        : qp_clock_step(csv->times.at, csv->times.count, &item->step, &culprit, err);
+    qp_status status =
+        csv->live_step > 0
+            ? qp_clock_check(csv->times.at, csv->times.count,
+                             item->start + (double)item->offset * item->step, item->step, &culprit,
+                             err)
+            : qp_clock_step(csv->times.at, csv->times.count, &item->step, &culprit, err);
     if (status != QP_OK)
         csv->row_line = (long)csv->lines.at[culprit];
     return status;

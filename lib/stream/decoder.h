@@ -18,7 +18,7 @@ typedef struct {
     qp_status status;
 
     qp_texts names; /* empty for a column that has none */
-    bool as_table; /* time is a column like any other */
+    bool as_table;  /* time is a column like any other */
     size_t time_at; /* names.count in a table */
     qp_arena arena;
     /* The series being read: rows that begin with `lead` have the same keys. */

@@ -130,8 +130,8 @@ static void *work_through(void *context)
         result made = {.done = true};
         qp_output collector = {.collects = &made.items};
         if (status == QP_OK)
-            status = qp_item_blame(&item, work->transform(&item, &collector, work->context, &err),
-                                   &err);
+            status =
+                qp_item_blame(&item, work->transform(&item, &collector, work->context, &err), &err);
         if (!hand_in(work, at, made, status, &err))
             return NULL;
     }

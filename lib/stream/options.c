@@ -169,8 +169,8 @@ static qp_status take_option(qp_bindings *bindings, char **argv, int *at, qp_are
     return QP_OK;
 }
 
-qp_status qp_options_parse(qp_bindings *bindings, char **argv, bool takes_command, qp_texts *operands,
-                           qp_arena *arena, qp_error *err)
+qp_status qp_options_parse(qp_bindings *bindings, char **argv, bool takes_command,
+                           qp_texts *operands, qp_arena *arena, qp_error *err)
 {
     bool options_ended = false;
     for (int at = 1; argv[at]; at++) {
@@ -207,8 +207,8 @@ qp_status qp_options_describe(const qp_bindings *bindings, qp_bytes *text, qp_er
     return QP_OK;
 }
 
-qp_status qp_levels_parse(const qp_texts *entries, qp_texts *names, qp_doubles *values, qp_arena *arena,
-                          qp_error *err)
+qp_status qp_levels_parse(const qp_texts *entries, qp_texts *names, qp_doubles *values,
+                          qp_arena *arena, qp_error *err)
 {
     *names = (qp_texts){.at = QP_NEW(arena, const char *, entries->count)};
     *values = (qp_doubles){.at = QP_NEW(arena, double, entries->count), .count = entries->count};
@@ -216,7 +216,8 @@ qp_status qp_levels_parse(const qp_texts *entries, qp_texts *names, qp_doubles *
     for (size_t i = 0; i < entries->count; i++) {
         const char *entry = entries->at[i], *equals = strchr(entry, '=');
         const char *name = equals ? qp_arena_text(arena, entry, (size_t)(equals - entry)) : entry;
-        if (!*name || !qp_number_parse(equals ? equals + 1 : entry, &values->at[i]) || values->at[i] <= 0)
+        if (!*name || !qp_number_parse(equals ? equals + 1 : entry, &values->at[i]) ||
+            values->at[i] <= 0)
             return qp_misuse(err, "'%s' is not NAME=VALUE with a positive value", entry);
         if (qp_names_have(names, name))
             return qp_misuse(err, "%s is given twice", name);

@@ -50,11 +50,11 @@ typedef QP_LIST(qp_binding) qp_bindings;
 
 /* Fills the settings; lists live in `arena`. Whatever is not an option goes to `operands`,
  * and with `takes_command` so does all that follows it. */
-qp_status qp_options_parse(qp_bindings *bindings, char **argv, bool takes_command, qp_texts *operands,
-                           qp_arena *arena, qp_error *err);
+qp_status qp_options_parse(qp_bindings *bindings, char **argv, bool takes_command,
+                           qp_texts *operands, qp_arena *arena, qp_error *err);
 qp_status qp_options_describe(const qp_bindings *bindings, qp_bytes *text, qp_error *err);
 /* Splits "IO=0.01,LS=0.02" into names and positive values; a bare number names itself. */
-qp_status qp_levels_parse(const qp_texts *entries, qp_texts *names, qp_doubles *values, qp_arena *arena,
-                          qp_error *err);
+qp_status qp_levels_parse(const qp_texts *entries, qp_texts *names, qp_doubles *values,
+                          qp_arena *arena, qp_error *err);
 /* Appends the names in "a, b" to a list that lives in `arena`. */
 qp_status qp_names_split(const char *text, qp_texts *names, qp_arena *arena, qp_error *err);

@@ -40,11 +40,15 @@ static qp_status begin(qp_output *output, const qp_item *item, size_t columns, q
 
 static qp_status check(const qp_output *output, const qp_item *item, size_t columns, qp_error *err)
 {
-    for (size_t i = 0; i < columns; i++)
-        if (columns != output->names.count ||
-            strcmp(column_name(item, i), output->names.at[i]) != 0)
-            return qp_fail(err, "the columns would change at %s; one stream has one header",
-                           column_name(item, i));
+    bool alike = columns == output->names.count;
+    for (size_t i = 0; alike && i < columns; i++)
+        alike = strcmp(column_name(item, i), output->names.at[i]) == 0;
+    if (!alike)
+        return qp_fail(
+            err,
+            "the columns would change after item %zu, and one stream has one header; "
+            "give --stories for frames of differing heights, and keep plane and space frames apart",
+            output->items - 1);
     bool infinite = false;
     for (size_t i = 0; i < item->keys.count; i++)
         infinite |= !item->keys.at[i].text && isinf(item->keys.at[i].number);

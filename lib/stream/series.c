@@ -35,7 +35,8 @@ static bool names_time(const char *name)
 {
     static const char *const starts[] = {"timestamp", "datetime", "time", "t", "seconds"};
     for (size_t i = 0; i < QP_COUNT(starts); i++)
-        if (strncasecmp(name, starts[i], strlen(starts[i])) == 0 && !isalnum((unsigned char)name[strlen(starts[i])]))
+        if (strncasecmp(name, starts[i], strlen(starts[i])) == 0 &&
+            !isalnum((unsigned char)name[strlen(starts[i])]))
             return true;
     return false;
 }
@@ -52,10 +53,14 @@ static qp_status choose_time(builder *build, const qp_item *row, qp_error *err)
         build->time = names_time(name) ? name : build->time;
     }
     if (!build->time)
-        return isnan(request->step) ? qp_fail(err, "no column is named as a time; give --time, or --dt") : QP_OK;
+        return isnan(request->step)
+                   ? qp_fail(err, "no column is named as a time; give --time, or --dt")
+                   : QP_OK;
     QP_TRY(qp_item_need_key(row, build->time, &key, err));
     bool says_ms = strstr(key->name, "ms)") || strstr(key->name, "ms]") || strstr(key->name, "_ms");
-    build->per_second = request->time_unit >= 0 ? pow(1000, request->time_unit) : says_ms ? 1000 : 1;
+    build->per_second = request->time_unit >= 0 ? pow(1000, request->time_unit)
+                        : says_ms               ? 1000
+                                                : 1;
     return QP_OK;
 }
 
@@ -69,15 +74,17 @@ static qp_status choose_columns(builder *build, const qp_item *row, qp_error *er
     QP_TRY(qp_names_add(&build->channels, &request->channels, err));
     for (const qp_key *key = row->keys.at; key < row->keys.at + row->keys.count; key++) {
         double number;
-        if ((build->time && qp_name_is(key->name, build->time)) || qp_names_have(&build->keys, key->name) ||
-            qp_names_have(&build->channels, key->name))
+        if ((build->time && qp_name_is(key->name, build->time)) ||
+            qp_names_have(&build->keys, key->name) || qp_names_have(&build->channels, key->name))
             continue;
-        bool is_text = (!qp_key_missing(key) && !qp_key_number(key, &number) && !strchr(key->text, ',')) ||
-                       qp_names_have(&(qp_texts){identities, QP_COUNT(identities), 0}, key->name);
+        bool is_text =
+            (!qp_key_missing(key) && !qp_key_number(key, &number) && !strchr(key->text, ',')) ||
+            qp_names_have(&(qp_texts){identities, QP_COUNT(identities), 0}, key->name);
         if (is_text ? !request->keys.count : !request->channels.count)
             QP_TRY(QP_APPEND(is_text ? &build->keys : &build->channels, key->name, err));
     }
-    return build->channels.count ? QP_OK : qp_fail(err, "no column of numbers is left to be a channel");
+    return build->channels.count ? QP_OK
+                                 : qp_fail(err, "no column of numbers is left to be a channel");
 }
 
 /* Seconds of the day in "[date ]hh:mm:ss[.fff][ AM|PM][Z|+hh:mm]". The date's order does not
@@ -103,7 +110,8 @@ static bool parse_stamp(const char *text, size_t *date_length, double *seconds)
         part[0] = fmod(part[0], 12) + (toupper((unsigned char)*at) == 'P' ? 12 : 0);
     if ((*at == '+' || *at == '-') && (colon = qp_number_scan(at, &zone[0])) && *colon == ':')
         qp_number_scan(colon + 1, &zone[1]);
-    double offset = fabs(zone[0]) > 24 ? trunc(zone[0] / 100) + fmod(zone[0], 100) / 60 : zone[0] + copysign(zone[1], zone[0]) / 60;
+    double offset = fabs(zone[0]) > 24 ? trunc(zone[0] / 100) + fmod(zone[0], 100) / 60
+                                       : zone[0] + copysign(zone[1], zone[0]) / 60;
     *seconds = 3600 * (part[0] - offset) + 60 * part[1] + part[2];
     return true;
 }
@@ -121,10 +129,13 @@ static qp_status read_time(builder *build, qp_item *row, double *time, qp_error 
         *time /= build->per_second;
         return QP_OK;
     }
-    bool same_date = count && date_length == build->date.count && strncmp(text, build->date.at, date_length) == 0;
+    bool same_date = count && date_length == build->date.count &&
+                     strncmp(text, build->date.at, date_length) == 0;
     bool past_midnight = count && *time + 86400 * build->days < build->times.at[count - 1] - 43200;
     if (count && !same_date && !past_midnight)
-        return qp_fail(err, "the date jumps to %s, a gap in time; name a key that tells the series apart", text);
+        return qp_fail(
+            err, "the date jumps to %s, a gap in time; name a key that tells the series apart",
+            text);
     build->days = count ? build->days + past_midnight : 0;
     *time += 86400 * build->days;
     build->date.count = 0;
@@ -146,12 +157,16 @@ static qp_status write_series(builder *build, qp_error *err)
     QP_SCOPED(qp_item_free) qp_item series = {.length = build->times.count};
     size_t culprit = 0, width = build->channels.count;
     if (series.length < 2)
-        return qp_fail(err, "line %ld: a series of one sample; do the keys (%s) change on every row? See --keys",
-                       build->first.position, build->keys.count ? build->keys.at[0] : "none");
-    QP_TRY_IN(qp_clock_step(build->times.at, series.length, &series.step, &culprit, err), err, "line %zu", build->lines.at[culprit]);
+        return qp_fail(
+            err,
+            "line %ld: a series of one sample; do the keys (%s) change on every row? See --keys",
+            build->first.position, build->keys.count ? build->keys.at[0] : "none");
+    QP_TRY_IN(qp_clock_step(build->times.at, series.length, &series.step, &culprit, err), err,
+              "line %zu", build->lines.at[culprit]);
     series.start = build->stamped ? 0 : build->times.at[0];
     for (size_t k = 0; k < build->keys.count; k++)
-        QP_TRY(qp_item_add_text(&series, renamed(build, build->keys.at[k]), qp_item_text(&build->first, build->keys.at[k]), err));
+        QP_TRY(qp_item_add_text(&series, renamed(build, build->keys.at[k]),
+                                qp_item_text(&build->first, build->keys.at[k]), err));
     if (build->stamped)
         QP_TRY(qp_item_add_text(&series, "start", qp_item_text(&build->first, build->time), err));
     for (size_t c = 0; c < width; c++) {
@@ -205,7 +220,8 @@ qp_status qp_series_arrange(qp_cli *cli, const qp_series_request *request, qp_er
         return status;
     for (size_t i = 0; i < request->renames.count && build.times.count; i++) {
         const char *entry = request->renames.at[i];
-        if (!strchr(entry, '=') || !qp_item_key(&build.first, qp_arena_text(&cli->arena, entry, strcspn(entry, "="))))
+        if (!strchr(entry, '=') ||
+            !qp_item_key(&build.first, qp_arena_text(&cli->arena, entry, strcspn(entry, "="))))
             return qp_misuse(err, "--rename: '%s' is not OLD=NEW with a column OLD", entry);
     }
     return build.times.count ? write_series(&build, err) : QP_OK;

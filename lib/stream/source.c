@@ -64,7 +64,8 @@ qp_status qp_source_refuse_error(const qp_source *source, size_t offset, qp_erro
 qp_status qp_source_stalls(qp_source *source, bool *stalls, qp_error *err)
 {
     *stalls = false;
-    while (!source->ended && qp_source_left(source) < MAX_LINE && !strchr(qp_source_at(source), '\n')) {
+    while (!source->ended && qp_source_left(source) < MAX_LINE &&
+           !strchr(qp_source_at(source), '\n')) {
         struct pollfd pipe = {.fd = source->fd, .events = POLLIN};
         for (int wait = 0; poll(&pipe, 1, wait) == 0; wait = 1)
             if ((*stalls = source->patience-- <= 0))

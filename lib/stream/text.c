@@ -80,7 +80,7 @@ void qp_lines_use_points(qp_lines *lines, size_t from)
 }
 
 qp_status qp_line_fields(char *line, size_t width, qp_doubles *numbers, const char **rest,
-                               qp_error *err)
+                         qp_error *err)
 {
     *rest = NULL;
     size_t length = strlen(line);

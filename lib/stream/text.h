@@ -15,4 +15,5 @@ void qp_lines_use_points(qp_lines *lines, size_t from);
  * first text that is none, or NULL. */
 qp_status qp_line_numbers(char *line, qp_doubles *numbers, const char **rest, qp_error *err);
 /* The same for fields of `width` characters, which may touch. */
-qp_status qp_line_fields(char *line, size_t width, qp_doubles *numbers, const char **rest, qp_error *err);
+qp_status qp_line_fields(char *line, size_t width, qp_doubles *numbers, const char **rest,
+                         qp_error *err);

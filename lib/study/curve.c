@@ -9,17 +9,20 @@
 
 qp_status qp_demands_parse(qp_demands *demands, qp_arena *arena, qp_error *err)
 {
-    QP_TRY_IN(qp_levels_parse(&demands->entries, &demands->names, &demands->limits, arena, err), err, "--limits");
+    QP_TRY_IN(qp_levels_parse(&demands->entries, &demands->names, &demands->limits, arena, err),
+              err, "--limits");
     return QP_OK;
 }
 
-static qp_status read_certainty(const qp_item *row, const char *edp, qp_certainty *certainty, qp_error *err)
+static qp_status read_certainty(const qp_item *row, const char *edp, qp_certainty *certainty,
+                                qp_error *err)
 {
     static const struct {
         const char *name;
         qp_certainty certainty;
-    } statuses[] = {{"", QP_EXACT},           {"ok", QP_EXACT},         {"collapse", QP_FALLEN},
-                    {"diverged", QP_AT_LEAST}, {"crashed", QP_AT_LEAST}, {"timeout", QP_AT_LEAST}};
+    } statuses[] = {{"", QP_EXACT},           {"ok", QP_EXACT},
+                    {"collapse", QP_FALLEN},  {"diverged", QP_AT_LEAST},
+                    {"crashed", QP_AT_LEAST}, {"timeout", QP_AT_LEAST}};
     const qp_key *key = qp_item_key(row, "status");
     char buffer[QP_NUMBER_SIZE];
     size_t length = strlen(edp);
@@ -31,17 +34,21 @@ static qp_status read_certainty(const qp_item *row, const char *edp, qp_certaint
             return QP_OK;
         }
     if (qp_name_is(status, "unstable"))
-        return qp_fail(err, "the frame is unstable under gravity, so it has no capacity; remove it");
-    return qp_fail(err, "column status: '%.40s' is not ok, collapse, diverged, crashed or timeout", status);
+        return qp_fail(err,
+                       "the frame is unstable under gravity, so it has no capacity; remove it");
+    return qp_fail(err, "column status: '%.40s' is not ok, collapse, diverged, crashed or timeout",
+                   status);
 }
 
-qp_status qp_point_read(const qp_item *row, const qp_demands *demands, qp_point *point, qp_error *err)
+qp_status qp_point_read(const qp_item *row, const qp_demands *demands, qp_point *point,
+                        qp_error *err)
 {
     QP_TRY(qp_item_need_number(row, demands->im, &point->im, err));
     QP_TRY(read_certainty(row, demands->edp, &point->certainty, err));
     QP_TRY(qp_item_number(row, demands->edp, &point->demand, err));
     if (point->im < 0 || (point->im == 0 && point->demand > 0))
-        return qp_fail(err, "column %s: an intensity must be positive, not %g", demands->im, point->im);
+        return qp_fail(err, "column %s: an intensity must be positive, not %g", demands->im,
+                       point->im);
     if (isnan(point->demand) && point->certainty == QP_EXACT)
         point->certainty = QP_UNKNOWN;
     point->demand = isnan(point->demand) ? 0 : point->demand;
@@ -76,7 +83,8 @@ qp_capacity qp_points_capacity(const qp_point *points, size_t count, double limi
         return (qp_capacity){.im = below.im, .censored = true};
     qp_capacity capacity = {.im = points[at].im};
     if (points[at].demand >= limit)
-        capacity.im = below.im + (limit - below.demand) / (points[at].demand - below.demand) * (points[at].im - below.im);
+        capacity.im = below.im + (limit - below.demand) / (points[at].demand - below.demand) *
+                                     (points[at].im - below.im);
     for (bool above = true; ++at < count;) {
         bool passes = points[at].demand >= limit || points[at].certainty == QP_FALLEN;
         if (passes || points[at].certainty == QP_EXACT) {
@@ -99,7 +107,8 @@ double qp_points_demand(const qp_point *points, size_t count, double im)
         return points[at].certainty == QP_FALLEN ? INFINITY : points[at].demand;
     if (below.certainty == QP_FALLEN)
         return INFINITY;
-    return below.demand + (im - below.im) / (points[at].im - below.im) * (fmax(points[at].demand, 0) - below.demand);
+    return below.demand + (im - below.im) / (points[at].im - below.im) *
+                              (fmax(points[at].demand, 0) - below.demand);
 }
 
 qp_status qp_demands_describe(const qp_demands *demands, qp_item *row, qp_error *err)

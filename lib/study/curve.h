@@ -28,7 +28,8 @@ typedef struct {
 /* Sets the names and limits from the entries. */
 qp_status qp_demands_parse(qp_demands *demands, qp_arena *arena, qp_error *err);
 /* `status` qualifies the demand unless that is a prediction. Refuses an unstable frame. */
-qp_status qp_point_read(const qp_item *row, const qp_demands *demands, qp_point *point, qp_error *err);
+qp_status qp_point_read(const qp_item *row, const qp_demands *demands, qp_point *point,
+                        qp_error *err);
 void qp_points_sort(qp_point *points, size_t count);
 /* The first of sorted points that passes the limit or stops early; `count` where none does. */
 size_t qp_points_first_event(const qp_point *points, size_t count, double limit);

@@ -21,23 +21,28 @@ static bool tells_apart(qp_items *rows, size_t column)
         is_text |= !qp_key_missing(key) && !qp_key_number(key, &number);
     }
     return qp_name_is(first->name, "frame") ||
-           (varies && is_text && !qp_names_have(&(qp_texts){results, QP_COUNT(results), 0}, first->name));
+           (varies && is_text &&
+            !qp_names_have(&(qp_texts){results, QP_COUNT(results), 0}, first->name));
 }
 
-qp_status qp_fragility_structures(qp_items *rows, const char ***labels, qp_arena *arena, qp_error *err)
+qp_status qp_fragility_structures(qp_items *rows, const char ***labels, qp_arena *arena,
+                                  qp_error *err)
 {
     const char **names = *labels = QP_NEW(arena, const char *, rows->count);
     QP_TRY(qp_arena_check(arena, err));
     for (size_t c = 0; c < rows->at[0].keys.count; c++)
         for (size_t r = 0, end = tells_apart(rows, c) ? rows->count : 0; r < end; r++)
-            names[r] = qp_arena_printf(arena, "%s%s%s", names[r] ? names[r] : "", names[r] ? " " : "",
-                                       qp_item_text(&rows->at[r], rows->at[0].keys.at[c].name));
+            names[r] =
+                qp_arena_printf(arena, "%s%s%s", names[r] ? names[r] : "", names[r] ? " " : "",
+                                qp_item_text(&rows->at[r], rows->at[0].keys.at[c].name));
     /* Where numbers alone tell structures apart, a limit that comes again starts the next. */
     QP_SCOPED(qp_index_free) qp_index pairs = {0};
     QP_SCOPED(qp_list_free) qp_sizes repeats = {0};
     for (size_t r = 0, pair; r < rows->count; r++) {
         names[r] = names[r] ? names[r] : "structure";
-        QP_TRY(qp_index_add(&pairs, qp_arena_printf(arena, "%s\n%s", names[r], qp_item_text(&rows->at[r], "limit")), &pair, err));
+        QP_TRY(qp_index_add(
+            &pairs, qp_arena_printf(arena, "%s\n%s", names[r], qp_item_text(&rows->at[r], "limit")),
+            &pair, err));
         if (pair == repeats.count)
             QP_TRY(QP_APPEND(&repeats, 0, err));
         if (++repeats.at[pair] > 1)
@@ -76,18 +81,26 @@ static qp_status arrange(listing *list, qp_error *err)
     for (size_t r = 0; r < count; r++) {
         const char *measure = qp_item_text(&rows[r], "measure");
         if (isnan(number_of(&rows[r], "median") + number_of(&rows[r], "beta")))
-            return qp_fail(err, "%s has no fitted curve to export: %s", list->labels[r], qp_item_text(&rows[r], "note"));
-        if (!qp_name_is(measure, "pga_g") && !(qp_name_is(measure, "sa_g") && number_of(&rows[r], "sa_period") > 0))
-            return qp_fail(err, "an export needs the measure pga_g, or sa_g with its sa_period, not %s", measure);
-        for (size_t i = r; i % list->limits && number_of(&rows[i], "threshold") < number_of(&rows[i - 1], "threshold"); i--) {
+            return qp_fail(err, "%s has no fitted curve to export: %s", list->labels[r],
+                           qp_item_text(&rows[r], "note"));
+        if (!qp_name_is(measure, "pga_g") &&
+            !(qp_name_is(measure, "sa_g") && number_of(&rows[r], "sa_period") > 0))
+            return qp_fail(err,
+                           "an export needs the measure pga_g, or sa_g with its sa_period, not %s",
+                           measure);
+        for (size_t i = r; i % list->limits &&
+                           number_of(&rows[i], "threshold") < number_of(&rows[i - 1], "threshold");
+             i--) {
             qp_item kept = rows[i];
             rows[i] = rows[i - 1];
             rows[i - 1] = kept;
         }
     }
     for (size_t r = 0; r < count; r++)
-        if (count % list->limits || strcmp(list->labels[r], list->labels[r - r % list->limits]) != 0 ||
-            strcmp(qp_item_text(&rows[r], "limit"), qp_item_text(&rows[r % list->limits], "limit")) != 0)
+        if (count % list->limits ||
+            strcmp(list->labels[r], list->labels[r - r % list->limits]) != 0 ||
+            strcmp(qp_item_text(&rows[r], "limit"),
+                   qp_item_text(&rows[r % list->limits], "limit")) != 0)
             return qp_fail(err, "an export needs the same limits for every structure");
     return QP_OK;
 }
@@ -108,7 +121,8 @@ static qp_status check_names(listing *list, qp_error *err)
     for (size_t r = 0, number; r < list->rows->count; r += list->limits) {
         QP_TRY(qp_index_add(&seen, plain_name(list, list->labels[r], "structure"), &number, err));
         if (number != r / list->limits)
-            return qp_fail(err, "two structures would both be exported as %s; rename one", seen.texts.at[number]);
+            return qp_fail(err, "two structures would both be exported as %s; rename one",
+                           seen.texts.at[number]);
     }
     return QP_OK;
 }
@@ -126,24 +140,32 @@ qp_status qp_fragility_nrml(qp_items *rows, qp_bytes *out, qp_error *err)
     QP_SCOPED(listing_free) listing list = {.rows = rows};
     QP_TRY(arrange(&list, err));
     QP_TRY(check_names(&list, err));
-    QP_TRY(qp_bytes_printf(out, err, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                           "<nrml xmlns=\"http://openquake.org/xmlns/nrml/0.5\">\n"
-                           "<fragilityModel id=\"quakepipe\" assetCategory=\"buildings\" lossCategory=\"structural\">\n"
-                           "  <description>Lognormal fragilities from quakepipe</description>\n  <limitStates>"));
+    QP_TRY(qp_bytes_printf(
+        out, err,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+        "<nrml xmlns=\"http://openquake.org/xmlns/nrml/0.5\">\n"
+        "<fragilityModel id=\"quakepipe\" assetCategory=\"buildings\" "
+        "lossCategory=\"structural\">\n"
+        "  <description>Lognormal fragilities from quakepipe</description>\n  <limitStates>"));
     for (size_t k = 0; k < list.limits; k++)
         QP_TRY(qp_bytes_printf(out, err, "%s%s", k ? " " : "", state_name(&list, &rows->at[k])));
     QP_TRY(qp_bytes_printf(out, err, "</limitStates>\n"));
     for (size_t r = 0; r < rows->count; r++) {
         qp_item *row = &rows->at[r];
-        double beta = number_of(row, "beta"), mean = number_of(row, "median") * exp(beta * beta / 2);
+        double beta = number_of(row, "beta"),
+               mean = number_of(row, "median") * exp(beta * beta / 2);
         bool is_pga = qp_name_is(qp_item_text(row, "measure"), "pga_g");
         if (r % list.limits == 0)
-            QP_TRY(qp_bytes_printf(out, err, "  <fragilityFunction id=\"%s\" format=\"continuous\" shape=\"logncdf\">\n"
-                                   "    <imls imt=\"%s\" minIML=\"0.0001\" maxIML=\"100\"/>\n",
-                                   plain_name(&list, list.labels[r], "structure"),
-                                   is_pga ? "PGA" : qp_arena_printf(&list.arena, "SA(%.6g)", number_of(row, "sa_period"))));
+            QP_TRY(qp_bytes_printf(
+                out, err,
+                "  <fragilityFunction id=\"%s\" format=\"continuous\" shape=\"logncdf\">\n"
+                "    <imls imt=\"%s\" minIML=\"0.0001\" maxIML=\"100\"/>\n",
+                plain_name(&list, list.labels[r], "structure"),
+                is_pga ? "PGA"
+                       : qp_arena_printf(&list.arena, "SA(%.6g)", number_of(row, "sa_period"))));
         /* OpenQuake takes the mean and s.d. of the intensity, not of its logarithm. */
-        QP_TRY(qp_bytes_printf(out, err, "    <params ls=\"%s\" mean=\"%.10g\" stddev=\"%.10g\"/>\n%s",
+        QP_TRY(qp_bytes_printf(out, err,
+                               "    <params ls=\"%s\" mean=\"%.10g\" stddev=\"%.10g\"/>\n%s",
                                state_name(&list, row), mean, mean * sqrt(expm1(beta * beta)),
                                (r + 1) % list.limits ? "" : "  </fragilityFunction>\n"));
     }
@@ -166,7 +188,8 @@ qp_status qp_fragility_pelicun(qp_items *rows, qp_output *output, qp_error *err)
             {"Incomplete", "0"},
             {"Demand-Type", qp_name_is(qp_item_text(row, "measure"), "pga_g")
                                 ? "Peak Ground Acceleration"
-                                : qp_arena_printf(&list.arena, "Spectral Acceleration|%.6g", number_of(row, "sa_period"))},
+                                : qp_arena_printf(&list.arena, "Spectral Acceleration|%.6g",
+                                                  number_of(row, "sa_period"))},
             {"Demand-Unit", "g"},
             {"Demand-Offset", "0"},
             {"Demand-Directional", "1"}};
@@ -174,10 +197,12 @@ qp_status qp_fragility_pelicun(qp_items *rows, qp_output *output, qp_error *err)
         for (size_t i = 0; i < QP_COUNT(texts); i++)
             QP_TRY(qp_item_add_text(&line, texts[i][0], texts[i][1], err));
         for (size_t k = 1; k <= list.limits; k++, row++) {
-            QP_TRY(qp_item_add_text(&line, qp_arena_printf(&line.arena, "LS%zu-Family", k), "lognormal", err));
-            qp_named values[] = {{qp_arena_printf(&line.arena, "LS%zu-Theta_0", k), number_of(row, "median")},
-                                 {qp_arena_printf(&line.arena, "LS%zu-Theta_1", k), number_of(row, "beta")},
-                                 {qp_arena_printf(&line.arena, "LS%zu-DamageStateWeights", k), NAN}};
+            QP_TRY(qp_item_add_text(&line, qp_arena_printf(&line.arena, "LS%zu-Family", k),
+                                    "lognormal", err));
+            qp_named values[] = {
+                {qp_arena_printf(&line.arena, "LS%zu-Theta_0", k), number_of(row, "median")},
+                {qp_arena_printf(&line.arena, "LS%zu-Theta_1", k), number_of(row, "beta")},
+                {qp_arena_printf(&line.arena, "LS%zu-DamageStateWeights", k), NAN}};
             QP_TRY(qp_item_add_numbers(&line, values, QP_COUNT(values), err));
         }
         QP_TRY(qp_output_put(output, &line, err));

@@ -12,7 +12,8 @@
 
 enum { MAX_REPORT = 1 << 20 };
 
-static qp_status set_variable(qp_texts *variables, qp_arena *arena, const char *name, const char *value, qp_error *err)
+static qp_status set_variable(qp_texts *variables, qp_arena *arena, const char *name,
+                              const char *value, qp_error *err)
 {
     char *text = (char *)qp_arena_printf(arena, "QP_%s=%s", name, value);
     QP_TRY(qp_arena_check(arena, err));
@@ -21,7 +22,8 @@ static qp_status set_variable(qp_texts *variables, qp_arena *arena, const char *
     return QP_APPEND(variables, text, err);
 }
 
-static qp_status prepare(qp_item *item, const qp_motion *motion, const char *folder, qp_texts *variables, qp_error *err)
+static qp_status prepare(qp_item *item, const qp_motion *motion, const char *folder,
+                         qp_texts *variables, qp_error *err)
 {
     qp_arena *arena = &item->arena;
     for (int c = 0; c < motion->components; c++) {
@@ -34,10 +36,13 @@ static qp_status prepare(qp_item *item, const qp_motion *motion, const char *fol
         QP_TRY(status);
         QP_TRY(set_variable(variables, arena, c ? "MOTION_Y" : "MOTION", path, err));
     }
-    QP_TRY(set_variable(variables, arena, "DT", qp_arena_printf(arena, "%.10g", motion->step), err));
-    QP_TRY(set_variable(variables, arena, "NPTS", qp_arena_printf(arena, "%zu", motion->length), err));
+    QP_TRY(
+        set_variable(variables, arena, "DT", qp_arena_printf(arena, "%.10g", motion->step), err));
+    QP_TRY(
+        set_variable(variables, arena, "NPTS", qp_arena_printf(arena, "%zu", motion->length), err));
     for (size_t k = 0; k < item->keys.count; k++)
-        QP_TRY(set_variable(variables, arena, item->keys.at[k].name, qp_item_text(item, item->keys.at[k].name), err));
+        QP_TRY(set_variable(variables, arena, item->keys.at[k].name,
+                            qp_item_text(item, item->keys.at[k].name), err));
     return QP_APPEND(variables, qp_arena_printf(arena, "TMPDIR=%s", folder), err);
 }
 
@@ -95,7 +100,8 @@ static const char *settle_status(qp_ending ending, qp_item *results)
     return ending == QP_CRASHED || silent || (*said && !qp_name_is(said, "ok")) ? "crashed" : "ok";
 }
 
-static qp_status note_failure(qp_external *external, qp_item *item, const char *status, int errors, qp_error *err)
+static qp_status note_failure(qp_external *external, qp_item *item, const char *status, int errors,
+                              qp_error *err)
 {
     QP_SCOPED(qp_list_free) qp_bytes said = {0};
     QP_TRY(qp_process_output(errors, 240, &said, err));
@@ -110,15 +116,22 @@ static qp_status note_failure(qp_external *external, qp_item *item, const char *
     return QP_OK;
 }
 
-static qp_status add_results(qp_item *item, const qp_external *external, qp_item *results, qp_error *err)
+static qp_status add_results(qp_item *item, const qp_external *external, qp_item *results,
+                             qp_error *err)
 {
     for (size_t i = 0; i < external->results.count; i++)
-        QP_TRY(qp_item_add_text(item, external->results.at[i], qp_item_text(results, external->results.at[i]), err));
-    for (const qp_key *key = results->keys.at; !external->results.count && key < results->keys.at + results->keys.count; key++)
+        QP_TRY(qp_item_add_text(item, external->results.at[i],
+                                qp_item_text(results, external->results.at[i]), err));
+    for (const qp_key *key = results->keys.at;
+         !external->results.count && key < results->keys.at + results->keys.count; key++)
         if (item->prefix || !qp_item_key(item, key->name)) /* an echo of a key is no result */
-            QP_TRY(qp_item_add_text(item, qp_arena_printf(&item->arena, "%s", key->name), key->text, err));
+            QP_TRY(qp_item_add_text(item, qp_arena_printf(&item->arena, "%s", key->name), key->text,
+                                    err));
         else if (!qp_key_same(qp_item_key(item, key->name), key))
-            return qp_fail(err, "the program prints %s=%.40s, and that column exists; add --prefix, or name the --results", key->name, key->text);
+            return qp_fail(err,
+                           "the program prints %s=%.40s, and that column exists; add --prefix, or "
+                           "name the --results",
+                           key->name, key->text);
     return QP_OK;
 }
 
@@ -139,7 +152,8 @@ qp_status qp_external_run(qp_item *item, qp_external *external, qp_output *outpu
         rmdir(folder);
         return QP_FAILED;
     }
-    qp_process process = {external->argv, &variables, {-1, out, errors}, external->time_limit, folder};
+    qp_process process = {
+        external->argv, &variables, {-1, out, errors}, external->time_limit, folder};
     QP_TRY(qp_process_run(&process, &ending, err));
     QP_TRY(qp_process_output(out, MAX_REPORT, &report, err));
     QP_TRY(parse_report(&report, &results, err));
@@ -167,8 +181,8 @@ static qp_status write_alike(qp_items *rows, qp_output *output, qp_error *err)
     return QP_OK;
 }
 
-qp_status qp_external_map(qp_cli *cli, qp_external *external, qp_transform *transform, const void *context,
-                          qp_error *err)
+qp_status qp_external_map(qp_cli *cli, qp_external *external, qp_transform *transform,
+                          const void *context, qp_error *err)
 {
     QP_SCOPED(qp_items_free) qp_items rows = {0};
     QP_TRY(QP_APPEND(&cli->operands, NULL, err));
@@ -180,7 +194,8 @@ qp_status qp_external_map(qp_cli *cli, qp_external *external, qp_transform *tran
     if (write_alike(&rows, &cli->output, status == QP_OK ? err : &later) != QP_OK)
         status = QP_FAILED;
     if (external->failures)
-        qp_note(err, "runs that crashed, printed no name=value, or timed out: %zu; the first was %s",
+        qp_note(err,
+                "runs that crashed, printed no name=value, or timed out: %zu; the first was %s",
                 external->failures, external->first_failure);
     return status;
 }

@@ -19,5 +19,5 @@ typedef struct {
 qp_status qp_external_run(qp_item *item, qp_external *external, qp_output *output, qp_error *err);
 /* As qp_map, for a transform that runs the filter's operands through `external`. Where the results
  * are not named, rows wait for the end so that they can share every column. */
-qp_status qp_external_map(qp_cli *cli, qp_external *external, qp_transform *transform, const void *context,
-                          qp_error *err);
+qp_status qp_external_map(qp_cli *cli, qp_external *external, qp_transform *transform,
+                          const void *context, qp_error *err);

@@ -46,14 +46,18 @@ static double weight_of(const problem *fit, const qp_observation *seen, size_t *
     return fit->weights.at[*at];
 }
 
-static void add_term(problem *fit, qp_link link, double weight, double sign, double x, int intercept, double other)
+static void add_term(problem *fit, qp_link link, double weight, double sign, double x,
+                     int intercept, double other)
 {
-    fit->terms.at[fit->terms.count++] = (qp_term){link, weight, {sign * x, -sign, -sign * other}, {0, intercept, other != 0 ? 2 : 0}};
+    fit->terms.at[fit->terms.count++] = (qp_term){
+        link, weight, {sign * x, -sign, -sign * other}, {0, intercept, other != 0 ? 2 : 0}};
 }
 
-static double redrawn_failures(const problem *fit, const qp_fragility *curve, const qp_observation *seen)
+static double redrawn_failures(const problem *fit, const qp_fragility *curve,
+                               const qp_observation *seen)
 {
-    double p = qp_normal_cdf(log(seen->point.im / curve->estimate.median) / curve->estimate.beta), n = seen->analyses;
+    double p = qp_normal_cdf(log(seen->point.im / curve->estimate.median) / curve->estimate.beta),
+           n = seen->analyses;
     if (n > 2000)
         return fmin(fmax(n * p + sqrt(n * p * (1 - p)) * qp_random_normal(fit->redraws), 0), n);
     double failures = 0;
@@ -71,7 +75,8 @@ static bool estimate_lognormal(problem *fit, qp_estimate *estimates)
         const qp_fragility *curve = fit->curves[k];
         double total = 0, sum = 0;
         size_t at = 0;
-        for (const qp_observation *seen = curve->seen.at; seen < curve->seen.at + curve->seen.count; seen++) {
+        for (const qp_observation *seen = curve->seen.at; seen < curve->seen.at + curve->seen.count;
+             seen++) {
             double weight = weight_of(fit, seen, &at), x = log(seen->point.im);
             if (seen->point.im == 0 || weight == 0)
                 continue;
@@ -79,7 +84,8 @@ static bool estimate_lognormal(problem *fit, qp_estimate *estimates)
             sum += weight * x;
             if (fit->method == QP_IDA) {
                 bool exact = seen->point.certainty == QP_EXACT;
-                add_term(fit, exact ? QP_DENSITY : QP_PROBIT, weight, exact ? 1 : -1, x, 1 + (int)k, 0);
+                add_term(fit, exact ? QP_DENSITY : QP_PROBIT, weight, exact ? 1 : -1, x, 1 + (int)k,
+                         0);
                 continue;
             }
             double failures = fit->redraws ? redrawn_failures(fit, curve, seen) : seen->failures;
@@ -88,17 +94,23 @@ static bool estimate_lognormal(problem *fit, qp_estimate *estimates)
         }
         theta[1 + k] = theta[0] * sum / total;
     }
-    if (!qp_maximise(fit->terms.at, fit->terms.count, 1 + (int)fit->count, theta) || !(theta[0] > 0))
+    if (!qp_maximise(fit->terms.at, fit->terms.count, 1 + (int)fit->count, theta) ||
+        !(theta[0] > 0))
         return false;
     for (size_t k = 0; k < fit->count; k++)
-        estimates[k] = (qp_estimate){exp(theta[1 + k] / theta[0]), 1 / theta[0], NAN, NAN, NAN, NAN, NAN};
+        estimates[k] =
+            (qp_estimate){exp(theta[1 + k] / theta[0]), 1 / theta[0], NAN, NAN, NAN, NAN, NAN};
     return true;
 }
 
 static double cloud_probability(const qp_estimate *cloud, double threshold, double x)
 {
-    double standing = isnan(cloud->collapse_median) ? 1 : 1 / (1 + exp((x - log(cloud->collapse_median)) / cloud->collapse_scale));
-    return 1 - standing * qp_normal_cdf((log(threshold) - cloud->intercept - cloud->slope * x) / cloud->sigma);
+    double standing =
+        isnan(cloud->collapse_median)
+            ? 1
+            : 1 / (1 + exp((x - log(cloud->collapse_median)) / cloud->collapse_scale));
+    return 1 - standing * qp_normal_cdf((log(threshold) - cloud->intercept - cloud->slope * x) /
+                                        cloud->sigma);
 }
 
 /* The ln intensity at which the probability is Phi(z). */
@@ -106,7 +118,8 @@ static double cloud_level(const qp_estimate *cloud, double threshold, double z)
 {
     double low = -50, high = 50;
     for (int i = 0; i < 52; i++)
-        *(cloud_probability(cloud, threshold, (low + high) / 2) < qp_normal_cdf(z) ? &low : &high) = (low + high) / 2;
+        *(cloud_probability(cloud, threshold, (low + high) / 2) < qp_normal_cdf(z) ? &low : &high) =
+            (low + high) / 2;
     return low;
 }
 
@@ -117,7 +130,8 @@ static void estimate_collapse(problem *fit, qp_estimate *cloud)
     double first_fallen = INFINITY, last_standing = 0, theta[QP_MAX_PARAMETERS] = {0};
     size_t at = 0;
     fit->terms.count = 0;
-    for (const qp_observation *seen = curve->seen.at; seen < curve->seen.at + curve->seen.count; seen++) {
+    for (const qp_observation *seen = curve->seen.at; seen < curve->seen.at + curve->seen.count;
+         seen++) {
         double weight = weight_of(fit, seen, &at);
         bool fallen = seen->point.certainty == QP_FALLEN;
         if (weight == 0 || seen->point.certainty == QP_AT_LEAST)
@@ -130,7 +144,8 @@ static void estimate_collapse(problem *fit, qp_estimate *cloud)
     if (isfinite(first_fallen) && first_fallen >= last_standing) {
         cloud->collapse_median = sqrt(first_fallen * last_standing);
         cloud->collapse_scale = 1e-6;
-    } else if (isfinite(first_fallen) && qp_maximise(fit->terms.at, fit->terms.count, 2, theta) && theta[0] > 0) {
+    } else if (isfinite(first_fallen) && qp_maximise(fit->terms.at, fit->terms.count, 2, theta) &&
+               theta[0] > 0) {
         cloud->collapse_median = exp(theta[1] / theta[0]);
         cloud->collapse_scale = 1 / theta[0];
     }
@@ -144,21 +159,25 @@ static bool estimate_cloud(problem *fit, qp_estimate *estimates)
     double theta[QP_MAX_PARAMETERS] = {1};
     size_t at = 0;
     fit->terms.count = 0;
-    for (const qp_observation *seen = curve->seen.at; seen < curve->seen.at + curve->seen.count; seen++) {
+    for (const qp_observation *seen = curve->seen.at; seen < curve->seen.at + curve->seen.count;
+         seen++) {
         bool exact = seen->point.certainty == QP_EXACT;
         double weight = weight_of(fit, seen, &at);
         if (seen->point.certainty != QP_FALLEN && seen->point.demand > 0)
-            add_term(fit, exact ? QP_DENSITY : QP_PROBIT, weight, exact ? 1 : -1, log(seen->point.demand), 1, log(seen->point.im));
+            add_term(fit, exact ? QP_DENSITY : QP_PROBIT, weight, exact ? 1 : -1,
+                     log(seen->point.demand), 1, log(seen->point.im));
     }
     if (!qp_maximise(fit->terms.at, fit->terms.count, 3, theta) || !(theta[2] > 0))
         return false;
-    qp_estimate cloud = {.intercept = theta[1] / theta[0], .slope = theta[2] / theta[0], .sigma = 1 / theta[0]};
+    qp_estimate cloud = {
+        .intercept = theta[1] / theta[0], .slope = theta[2] / theta[0], .sigma = 1 / theta[0]};
     estimate_collapse(fit, &cloud);
     for (size_t k = 0; k < fit->count; k++) {
         double threshold = fit->curves[k]->threshold;
         estimates[k] = cloud;
         estimates[k].median = exp(cloud_level(&cloud, threshold, 0));
-        estimates[k].beta = (cloud_level(&cloud, threshold, 1) - cloud_level(&cloud, threshold, -1)) / 2;
+        estimates[k].beta =
+            (cloud_level(&cloud, threshold, 1) - cloud_level(&cloud, threshold, -1)) / 2;
     }
     return true;
 }
@@ -174,7 +193,8 @@ static void set_bounds(double estimate, double *logs, size_t count, double reach
 {
     qp_sort(logs, count);
     double centre = 2 * log(estimate) - qp_quantile(logs, count, 0.5);
-    double spread = (qp_quantile(logs, count, 0.9) - qp_quantile(logs, count, 0.1)) / (2 * 1.281552);
+    double spread =
+        (qp_quantile(logs, count, 0.9) - qp_quantile(logs, count, 0.1)) / (2 * 1.281552);
     bounds[0] = exp(centre - reach * spread);
     bounds[1] = exp(centre + reach * spread);
 }
@@ -203,20 +223,24 @@ static qp_status resample(problem *fit, const qp_fit_request *request, qp_error 
     }
     fit->redraws = NULL;
     double p = (1 + request->confidence) / 2, freedom = (double)n - 1;
-    double reach = of_counts ? qp_normal_quantile(p) : qp_student_quantile(p, freedom) * sqrt(1 + 1 / freedom);
+    double reach =
+        of_counts ? qp_normal_quantile(p) : qp_student_quantile(p, freedom) * sqrt(1 + 1 / freedom);
     for (size_t k = 0; k < fit->count && wanted; k++) {
         qp_fragility *curve = fit->curves[k];
         if (made < 10 || (double)made < p * (double)wanted) {
             curve->note = "too few data for bounds";
             continue;
         }
-        set_bounds(curve->estimate.median, logs.at + 2 * k * wanted, made, reach, curve->median_bounds);
-        set_bounds(curve->estimate.beta, logs.at + (2 * k + 1) * wanted, made, reach, curve->beta_bounds);
+        set_bounds(curve->estimate.median, logs.at + 2 * k * wanted, made, reach,
+                   curve->median_bounds);
+        set_bounds(curve->estimate.beta, logs.at + (2 * k + 1) * wanted, made, reach,
+                   curve->beta_bounds);
     }
     return QP_OK;
 }
 
-static qp_status fit_together(qp_fragility *const *curves, size_t count, const qp_fit_request *request, qp_error *err)
+static qp_status fit_together(qp_fragility *const *curves, size_t count,
+                              const qp_fit_request *request, qp_error *err)
 {
     QP_SCOPED(problem_free) problem fit = {(qp_method)request->method, curves, .count = count};
     for (size_t k = 0; k < count; k++)
@@ -238,7 +262,8 @@ static qp_status fit_together(qp_fragility *const *curves, size_t count, const q
     bool found = estimate(&fit, estimates);
     for (size_t k = 0; k < count; k++) {
         if (!found) {
-            curves[k]->note = "cannot be identified: demand or failures do not rise with intensity, or have no scatter";
+            curves[k]->note = "cannot be identified: demand or failures do not rise with "
+                              "intensity, or have no scatter";
             continue;
         }
         curves[k]->estimate = estimates[k];
@@ -247,8 +272,8 @@ static qp_status fit_together(qp_fragility *const *curves, size_t count, const q
     return found ? resample(&fit, request, err) : QP_OK;
 }
 
-qp_status qp_fragilities_fit(qp_fragility *const *curves, size_t count, const qp_fit_request *request,
-                             qp_error *err)
+qp_status qp_fragilities_fit(qp_fragility *const *curves, size_t count,
+                             const qp_fit_request *request, qp_error *err)
 {
     qp_fragility *ready[QP_MAX_LIMITS];
     size_t ready_count = 0;
@@ -257,7 +282,8 @@ qp_status qp_fragilities_fit(qp_fragility *const *curves, size_t count, const qp
         if (curve->seen.count)
             qsort(curve->seen.at, curve->seen.count, sizeof *curve->seen.at, by_recording);
         curve->estimate = (qp_estimate){NAN, NAN, NAN, NAN, NAN, NAN, NAN};
-        curve->median_bounds[0] = curve->median_bounds[1] = curve->beta_bounds[0] = curve->beta_bounds[1] = curve->statistic = NAN;
+        curve->median_bounds[0] = curve->median_bounds[1] = curve->beta_bounds[0] =
+            curve->beta_bounds[1] = curve->statistic = NAN;
         curve->verdict = curve->note = "";
         if (qp_fragility_identifiable(curve, (qp_method)request->method))
             ready[ready_count++] = curve;

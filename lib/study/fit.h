@@ -16,7 +16,7 @@ typedef struct {
 /* A value that the data do not give is NaN, and `note` then says why. */
 typedef struct {
     double median, beta;
-    double intercept, slope, sigma;   /* cloud: ln demand against ln intensity */
+    double intercept, slope, sigma;         /* cloud: ln demand against ln intensity */
     double collapse_median, collapse_scale; /* cloud: logistic in ln intensity */
 } qp_estimate;
 
@@ -38,8 +38,8 @@ typedef struct {
 } qp_fit_request;
 
 /* The limits of one structure, which are resampled together. */
-qp_status qp_fragilities_fit(qp_fragility *const *curves, size_t count, const qp_fit_request *request,
-                             qp_error *err);
+qp_status qp_fragilities_fit(qp_fragility *const *curves, size_t count,
+                             const qp_fit_request *request, qp_error *err);
 
 /* Its parts. The first says whether a curve can be fitted, and if not sets its note and bounds. */
 bool qp_fragility_identifiable(qp_fragility *curve, qp_method method);

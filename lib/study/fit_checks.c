@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-#define EACH_SEEN(each, curve) \
-    for (const qp_observation *(each) = (curve)->seen.at; (each) < (curve)->seen.at + (curve)->seen.count; (each)++)
+#define EACH_SEEN(each, curve)                                                                     \
+    for (const qp_observation *(each) = (curve)->seen.at;                                          \
+         (each) < (curve)->seen.at + (curve)->seen.count; (each)++)
 
 static bool capacities_suffice(qp_fragility *curve)
 {
@@ -16,7 +17,8 @@ static bool capacities_suffice(qp_fragility *curve)
         most = exact ? fmax(most, seen->point.im) : most;
         top = fmax(top, seen->point.im);
     }
-    if (isinf(least)) { /* the median exceeds any level that half of the records are known to survive */
+    if (isinf(least)) { /* the median exceeds any level that half of the records are known to
+                           survive */
         EACH_SEEN (seen, curve) {
             double survivors = 0;
             EACH_SEEN (other, curve)
@@ -39,7 +41,8 @@ static bool counts_suffice(qp_fragility *curve)
     double first_failure = INFINITY, last_survival = 0;
     EACH_SEEN (seen, curve) {
         first_failure = seen->failures > 0 ? fmin(first_failure, seen->point.im) : first_failure;
-        last_survival = seen->failures < seen->analyses ? fmax(last_survival, seen->point.im) : last_survival;
+        last_survival =
+            seen->failures < seen->analyses ? fmax(last_survival, seen->point.im) : last_survival;
     }
     if (first_failure < last_survival)
         return true;
@@ -50,8 +53,9 @@ static bool counts_suffice(qp_fragility *curve)
             curve->median_bounds[1] = fmin(curve->median_bounds[1], seen->point.im);
     }
     curve->note = isinf(first_failure) ? "cannot be identified: no analysis failed"
-                  : last_survival == 0 ? "cannot be identified: every analysis failed"
-                                       : "cannot be identified: failures and survivals do not overlap";
+                  : last_survival == 0
+                      ? "cannot be identified: every analysis failed"
+                      : "cannot be identified: failures and survivals do not overlap";
     return false;
 }
 
@@ -134,8 +138,10 @@ void qp_fragility_check(qp_fragility *curve, qp_method method, double *work)
         EACH_SEEN (seen, curve)
             if (seen->point.certainty == kind) {
                 double x = log(seen->point.im);
-                work[counts[0] + counts[1]] = method == QP_IDA ? (x - log(fit->median)) / fit->beta
-                                                               : (log(seen->point.demand) - fit->intercept - fit->slope * x) / fit->sigma;
+                work[counts[0] + counts[1]] =
+                    method == QP_IDA
+                        ? (x - log(fit->median)) / fit->beta
+                        : (log(seen->point.demand) - fit->intercept - fit->slope * x) / fit->sigma;
                 counts[kind]++;
             }
     check_scores(curve, work, counts[0], counts[1]);

@@ -46,10 +46,13 @@ static qp_status choose_columns(table *data, const qp_item *row, qp_error *err)
     bool has_counts = qp_item_key(row, "analyses") && !demands->edp;
     if (request->fit.method < 0)
         request->fit.method = has_counts ? QP_STRIPES : QP_IDA;
-    if (request->fit.method == QP_IDA && (demands->im || demands->edp || !qp_item_key(row, "capacity")))
-        return qp_fail(err, "the method ida takes the rows that ida writes, with a column capacity; "
-                            "for analyses, run ida first or give --method stripes or cloud");
-    data->of_analyses = request->fit.method == QP_CLOUD || (request->fit.method == QP_STRIPES && !has_counts);
+    if (request->fit.method == QP_IDA &&
+        (demands->im || demands->edp || !qp_item_key(row, "capacity")))
+        return qp_fail(err,
+                       "the method ida takes the rows that ida writes, with a column capacity; "
+                       "for analyses, run ida first or give --method stripes or cloud");
+    data->of_analyses =
+        request->fit.method == QP_CLOUD || (request->fit.method == QP_STRIPES && !has_counts);
     if (request->fit.method != QP_IDA && !demands->im) {
         bool has_pga = qp_item_key(row, "pga_g"), has_sa = qp_item_key(row, "sa_g");
         if (!qp_item_key(row, "im") && has_pga == has_sa)
@@ -74,25 +77,32 @@ static qp_status choose_groups(table *data, qp_item *row, qp_error *err)
             QP_TRY(qp_names_add_present(&data->structure_by, row, own + i, 1, err));
     for (size_t i = 0; i < data->request->by.count; i++)
         if (!qp_name_is(data->request->by.at[i], "limit"))
-            QP_TRY(qp_names_add(&data->structure_by, &(qp_texts){data->request->by.at + i, 1, 0}, err));
+            QP_TRY(qp_names_add(&data->structure_by, &(qp_texts){data->request->by.at + i, 1, 0},
+                                err));
     QP_TRY(qp_names_add(&data->curves.by, &data->structure_by, err));
-    return qp_names_add_present(&data->curves.by, row, (const char *[]){"limit", "threshold"}, 2, err);
+    return qp_names_add_present(&data->curves.by, row, (const char *[]){"limit", "threshold"}, 2,
+                                err);
 }
 
 static qp_status refuse_pooling(table *data, const qp_item *row, size_t curve, qp_error *err)
 {
-    static const char *record_own[] = {"record", "event", "station", "component", "status", "censored"};
+    static const char *record_own[] = {"record",    "event",  "station",
+                                       "component", "status", "censored"};
     const qp_key *first = data->curves.firsts.at[curve].keys.at;
     for (size_t i = 0; i < row->keys.count; i++) {
         const qp_key *key = &row->keys.at[i];
         double number;
-        if (!data->curves.varies.at[i] || (qp_key_number(key, &number) && qp_key_number(&first[i], &number)) ||
-            qp_names_have(&(qp_texts){record_own, QP_COUNT(record_own), 0}, key->name) || pools(data, key->name))
+        if (!data->curves.varies.at[i] ||
+            (qp_key_number(key, &number) && qp_key_number(&first[i], &number)) ||
+            qp_names_have(&(qp_texts){record_own, QP_COUNT(record_own), 0}, key->name) ||
+            pools(data, key->name))
             continue;
         for (const qp_key *each = key; each; each = each == key ? &first[i] : NULL)
             if (!qp_key_missing(each) && !qp_key_number(each, &number))
-                return qp_fail(err, "column %s varies within one curve; give --by %s to fit each apart, "
-                                    "or --pool %s to fit them as one", key->name, key->name, key->name);
+                return qp_fail(err,
+                               "column %s varies within one curve; give --by %s to fit each apart, "
+                               "or --pool %s to fit them as one",
+                               key->name, key->name, key->name);
     }
     return QP_OK;
 }
@@ -101,19 +111,27 @@ static qp_status refuse_pooling(table *data, const qp_item *row, size_t curve, q
 static qp_status refuse_repeat(table *data, qp_item *row, size_t curve, double level, qp_error *err)
 {
     bool of_counts = data->request->fit.method == QP_STRIPES;
-    if (data->of_analyses || data->request->pool.count || (!of_counts && !qp_item_key(row, "record")))
+    if (data->of_analyses || data->request->pool.count ||
+        (!of_counts && !qp_item_key(row, "record")))
         return QP_OK;
-    const char *what = of_counts ? qp_arena_printf(&row->arena, "the level %.10g", level)
-                                 : qp_arena_printf(&row->arena, "record %s", qp_item_text(row, "record"));
+    const char *what = of_counts
+                           ? qp_arena_printf(&row->arena, "the level %.10g", level)
+                           : qp_arena_printf(&row->arena, "record %s", qp_item_text(row, "record"));
     size_t known = data->repeats.texts.count, number;
-    QP_TRY(qp_index_add(&data->repeats, qp_arena_printf(&row->arena, "%zu %s %s %s", curve, what, qp_item_text(row, "event"), qp_item_text(row, "component")), &number, err));
+    QP_TRY(qp_index_add(&data->repeats,
+                        qp_arena_printf(&row->arena, "%zu %s %s %s", curve, what,
+                                        qp_item_text(row, "event"), qp_item_text(row, "component")),
+                        &number, err));
     if (number < known)
-        return qp_fail(err, "%s comes twice in one curve; give --by for the column that tells the cases "
-                            "apart, or --pool to fit them as one", what);
+        return qp_fail(err,
+                       "%s comes twice in one curve; give --by for the column that tells the cases "
+                       "apart, or --pool to fit them as one",
+                       what);
     return QP_OK;
 }
 
-static qp_status observe(table *data, qp_item *row, qp_observation seen, const double levels[2], qp_error *err)
+static qp_status observe(table *data, qp_item *row, qp_observation seen, const double levels[2],
+                         qp_error *err)
 {
     size_t curve, structure;
     if (!data->fits.count)
@@ -144,7 +162,8 @@ static qp_status take_capacity(table *data, qp_item *row, qp_observation seen, q
 {
     const char *flag = qp_item_text(row, "censored"), *names[] = {"lowest_level", "top_level"};
     double censored = qp_name_is(flag, "true") || qp_name_is(flag, "yes");
-    if (censored == 0 && qp_item_key(row, "censored") && !qp_name_is(flag, "false") && !qp_name_is(flag, "no"))
+    if (censored == 0 && qp_item_key(row, "censored") && !qp_name_is(flag, "false") &&
+        !qp_name_is(flag, "no"))
         QP_TRY(qp_item_need_number(row, "censored", &censored, err));
     QP_TRY(qp_item_need_number(row, "capacity", &seen.point.im, err));
     if ((censored != 0 && censored != 1) || seen.point.im < 0 || seen.point.im + censored == 0)
@@ -164,9 +183,11 @@ static qp_status take_counts(table *data, qp_item *row, qp_error *err)
     QP_TRY(qp_item_need_number(row, im, &seen.point.im, err));
     QP_TRY(qp_item_need_number(row, "analyses", &seen.analyses, err));
     QP_TRY(qp_item_need_number(row, "collapses", &seen.failures, err));
-    if (seen.point.im <= 0 || seen.failures < 0 || seen.failures > seen.analyses || seen.analyses < 1 ||
-        seen.failures != floor(seen.failures) || seen.analyses != floor(seen.analyses))
-        return qp_fail(err, "%s must be positive, and collapses a whole number from 0 to analyses", im);
+    if (seen.point.im <= 0 || seen.failures < 0 || seen.failures > seen.analyses ||
+        seen.analyses < 1 || seen.failures != floor(seen.failures) ||
+        seen.analyses != floor(seen.analyses))
+        return qp_fail(err, "%s must be positive, and collapses a whole number from 0 to analyses",
+                       im);
     if (!qp_item_key(row, "measure"))
         QP_TRY(qp_item_add_text(row, "measure", im, err));
     qp_item_drop_key(row, im);
@@ -178,11 +199,13 @@ static qp_status take_analysis(table *data, qp_item *row, qp_observation seen, q
     const qp_demands *demands = &data->request->demands;
     bool in_stripes = data->request->fit.method == QP_STRIPES;
     QP_TRY(qp_point_read(row, demands, &seen.point, err));
-    if (!in_stripes && seen.point.certainty == QP_EXACT && (seen.point.demand <= 0 || seen.point.im == 0))
+    if (!in_stripes && seen.point.certainty == QP_EXACT &&
+        (seen.point.demand <= 0 || seen.point.im == 0))
         return qp_fail(err, "column %s: %g has no logarithm", demands->edp, seen.point.demand);
     for (size_t k = 0; k < demands->limits.count; k++) {
         qp_observation each = seen;
-        each.failures = seen.point.demand >= demands->limits.at[k] || seen.point.certainty == QP_FALLEN;
+        each.failures =
+            seen.point.demand >= demands->limits.at[k] || seen.point.certainty == QP_FALLEN;
         /* In a stripe, a run that stopped below the limit counts neither way. */
         if (seen.point.im == 0 || seen.point.certainty == QP_UNKNOWN ||
             (in_stripes && seen.point.certainty == QP_AT_LEAST && each.failures == 0)) {
@@ -194,7 +217,8 @@ static qp_status take_analysis(table *data, qp_item *row, qp_observation seen, q
         QP_TRY(qp_demands_describe(demands, &data->limit_row, err));
         QP_TRY(qp_item_add_text(&data->limit_row, "limit", demands->names.at[k], err));
         QP_TRY(qp_item_add_number(&data->limit_row, "threshold", demands->limits.at[k], err));
-        QP_TRY(observe(data, &data->limit_row, each, (double[]){seen.point.im, seen.point.im}, err));
+        QP_TRY(
+            observe(data, &data->limit_row, each, (double[]){seen.point.im, seen.point.im}, err));
     }
     return QP_OK;
 }
@@ -207,7 +231,8 @@ static qp_status take_row(qp_item *row, void *context, qp_error *err)
     if (data->request->fit.method == QP_STRIPES && !data->of_analyses)
         return take_counts(data, row, err);
     QP_TRY(qp_item_recording(row, &data->label, err));
-    uint64_t recording = data->label.count ? qp_hash(0, data->label.at, data->label.count) : data->rows;
+    uint64_t recording =
+        data->label.count ? qp_hash(0, data->label.at, data->label.count) : data->rows;
     qp_observation seen = {.analyses = 1, .recording = recording};
     return (data->of_analyses ? take_analysis : take_capacity)(data, row, seen, err);
 }
@@ -235,7 +260,8 @@ static bool is_extrapolated(const qp_fragility *fit)
     return fit->estimate.median > fit->top_level || fit->estimate.median < fit->lowest_level;
 }
 
-static qp_status add_results(const table *data, const qp_fragility *fit, double crosses_at, qp_item *row, qp_error *err)
+static qp_status add_results(const table *data, const qp_fragility *fit, double crosses_at,
+                             qp_item *row, qp_error *err)
 {
     const qp_estimate *best = &fit->estimate;
     qp_named values[] = {{"median", best->median},
@@ -251,28 +277,36 @@ static qp_status add_results(const table *data, const qp_fragility *fit, double 
                          {"extrapolated", isnan(best->median) ? NAN : (double)is_extrapolated(fit)},
                          {"crosses_at", crosses_at},
                          {"fit_statistic", fit->statistic}};
-    qp_named cloud[] = {{"cloud_intercept", best->intercept}, {"cloud_slope", best->slope}, {"cloud_sigma", best->sigma},
-                        {"collapse_median", best->collapse_median}, {"collapse_scale", best->collapse_scale}};
+    qp_named cloud[] = {{"cloud_intercept", best->intercept},
+                        {"cloud_slope", best->slope},
+                        {"cloud_sigma", best->sigma},
+                        {"collapse_median", best->collapse_median},
+                        {"collapse_scale", best->collapse_scale}};
     QP_TRY(qp_item_add_numbers(row, values, QP_COUNT(values), err));
     QP_TRY(qp_item_add_text(row, "fit", fit->verdict, err));
-    QP_TRY(qp_item_add_numbers(row, cloud, data->request->fit.method == QP_CLOUD ? QP_COUNT(cloud) : 0, err));
+    QP_TRY(qp_item_add_numbers(row, cloud,
+                               data->request->fit.method == QP_CLOUD ? QP_COUNT(cloud) : 0, err));
     return qp_item_add_text(row, "note", fit->note, err);
 }
 
 static qp_status write_rows(const table *data, const char *prefix, qp_output *output, qp_error *err)
 {
-    static const char *const consumed[] = {"capacity", "censored", "returns", "lowest_level", "top_level", "analyses", "collapses"};
+    static const char *const consumed[] = {"capacity",  "censored", "returns",  "lowest_level",
+                                           "top_level", "analyses", "collapses"};
     QP_SCOPED(qp_item_free) qp_item row = {0};
     size_t crossings = 0, beyond = 0;
     char name[256];
-    for (const qp_sizes *members = data->members.at; members < data->members.at + data->members.count; members++)
+    for (const qp_sizes *members = data->members.at;
+         members < data->members.at + data->members.count; members++)
         for (size_t m = 0; m < members->count; m++) {
             const qp_fragility *fit = &data->fits.at[members->at[m]];
             double crosses_at = crossing(data, members, &fit->estimate);
             crossings += crosses_at > 0;
             beyond += is_extrapolated(fit);
             if (isnan(fit->estimate.beta))
-                qp_note(err, "%s: %s", qp_groups_describe(&data->curves, members->at[m], name, sizeof name), fit->note);
+                qp_note(err, "%s: %s",
+                        qp_groups_describe(&data->curves, members->at[m], name, sizeof name),
+                        fit->note);
             QP_TRY(qp_groups_row(&data->curves, members->at[m], &row, err));
             qp_item_drop_keys(&row, consumed, QP_COUNT(consumed));
             if (!qp_item_key(&row, "measure"))
@@ -282,28 +316,35 @@ static qp_status write_rows(const table *data, const char *prefix, qp_output *ou
             QP_TRY(qp_output_put(output, &row, err));
         }
     if (beyond)
-        qp_note(err, "medians beyond the levels analysed: %zu; see the column extrapolated", beyond);
+        qp_note(err, "medians beyond the levels analysed: %zu; see the column extrapolated",
+                beyond);
     if (crossings)
-        qp_note(err, "curves that cross another limit's: %zu; see crosses_at, and --common-beta", crossings);
+        qp_note(err, "curves that cross another limit's: %zu; see crosses_at, and --common-beta",
+                crossings);
     return QP_OK;
 }
 
-qp_status qp_fragility_table(qp_cli *cli, qp_fragility_request *request, qp_output *output, qp_error *err)
+qp_status qp_fragility_table(qp_cli *cli, qp_fragility_request *request, qp_output *output,
+                             qp_error *err)
 {
     QP_SCOPED(table_free) table data = {.request = request};
     QP_TRY(qp_input_each(&cli->input, take_row, &data, err));
     if (data.unknown)
-        qp_note(err, "outcomes left out, as missing or stopped below their limit: %zu", data.unknown);
+        qp_note(err, "outcomes left out, as missing or stopped below their limit: %zu",
+                data.unknown);
     if (!data.fits.count)
         return qp_fail(err, "no analysis has an outcome");
     bool failed = false;
-#pragma omp parallel for schedule(dynamic) num_threads((int)cli->jobs) reduction(| : failed) if (data.members.count > 8)
+#pragma omp parallel for schedule(dynamic) num_threads((int)cli->jobs)                             \
+    reduction(|                                                                                    \
+              : failed) if (data.members.count > 8)
     for (size_t s = 0; s < data.members.count; s++) {
         qp_fragility *curves[QP_MAX_LIMITS];
         qp_error own;
         for (size_t m = 0; m < data.members.at[s].count; m++)
             curves[m] = &data.fits.at[data.members.at[s].at[m]];
-        failed |= qp_fragilities_fit(curves, data.members.at[s].count, &request->fit, &own) != QP_OK;
+        failed |=
+            qp_fragilities_fit(curves, data.members.at[s].count, &request->fit, &own) != QP_OK;
     }
     return failed ? qp_no_memory(err) : write_rows(&data, cli->prefix, output, err);
 }

@@ -1,4 +1,5 @@
-/* From a table of capacities, counts or analyses to a table of fragilities: see fragility-fit(1). */
+/* From a table of capacities, counts or analyses to a table of fragilities: see fragility-fit(1).
+ */
 #pragma once
 
 #include "stream/cli.h"
@@ -12,10 +13,12 @@ typedef struct {
 } qp_fragility_request;
 
 /* From the filter's input. */
-qp_status qp_fragility_table(qp_cli *cli, qp_fragility_request *request, qp_output *output, qp_error *err);
+qp_status qp_fragility_table(qp_cli *cli, qp_fragility_request *request, qp_output *output,
+                             qp_error *err);
 
 /* Such rows for other programs. */
 qp_status qp_fragility_nrml(qp_items *rows, qp_bytes *out, qp_error *err);
 qp_status qp_fragility_pelicun(qp_items *rows, qp_output *output, qp_error *err);
 /* For each of such rows, a name that tells its structure from the others. */
-qp_status qp_fragility_structures(qp_items *rows, const char ***labels, qp_arena *arena, qp_error *err);
+qp_status qp_fragility_structures(qp_items *rows, const char ***labels, qp_arena *arena,
+                                  qp_error *err);

@@ -24,11 +24,15 @@ qp_status qp_hazard_settle(qp_hazard *hazard, qp_error *err)
     for (size_t i = 0; i < count; i++) {
         point now = points[i];
         if (now.im < 0 || !(now.rate >= 0))
-            return qp_fail(err, "at %g: intensities and rates cannot be negative, nor probabilities above 1", now.im);
+            return qp_fail(
+                err, "at %g: intensities and rates cannot be negative, nor probabilities above 1",
+                now.im);
         if (i && qp_number_same(now.im, before.im))
             return qp_fail(err, "the level %g comes twice; the file must hold one curve", now.im);
         if (now.rate > before.rate * (1 + 1e-9))
-            return qp_fail(err, "the hazard rises from %g to %g; a rate of exceedance can only fall", before.im, now.im);
+            return qp_fail(err,
+                           "the hazard rises from %g to %g; a rate of exceedance can only fall",
+                           before.im, now.im);
         if (now.rate == 0)
             hazard->zero_from = fmin(hazard->zero_from, now.im);
         else if (isfinite(now.rate) && now.im > 0)
@@ -36,15 +40,19 @@ qp_status qp_hazard_settle(qp_hazard *hazard, qp_error *err)
         before = now;
     }
     hazard->points.count = kept;
-    return kept < 2 ? qp_fail(err, "a hazard curve needs two levels with a rate above zero and a probability below 1") : QP_OK;
+    return kept < 2 ? qp_fail(err, "a hazard curve needs two levels with a rate above zero and a "
+                                   "probability below 1")
+                    : QP_OK;
 }
 
 /* The integral of H dP over z from `from` to `to`, where ln H = level - slope z. */
 static double weighted(double level, double slope, double from, double to)
 {
-    double side = from + slope > 0 ? -1 : 1; /* keeps both in the lower tail, where ln Phi is exact */
+    double side =
+        from + slope > 0 ? -1 : 1; /* keeps both in the lower tail, where ln Phi is exact */
     double scale = level + slope * slope / 2;
-    return side * (exp(scale + qp_normal_log_cdf(side * (to + slope))) - exp(scale + qp_normal_log_cdf(side * (from + slope))));
+    return side * (exp(scale + qp_normal_log_cdf(side * (to + slope))) -
+                   exp(scale + qp_normal_log_cdf(side * (from + slope))));
 }
 
 /* The rate is the integral of P |dH|, which by parts is that of H dP. */

@@ -26,7 +26,8 @@ static qp_hazard named(const char *name, qp_arena *arena)
     char *point = strncasecmp(text, "SA", 2) == 0 ? strchr(text, 'P') : NULL;
     if (point)
         *point = '.';
-    if (strncasecmp(text, "SA", 2) == 0 && qp_number_scan(text + 2 + (text[2] == '('), &hazard.period))
+    if (strncasecmp(text, "SA", 2) == 0 &&
+        qp_number_scan(text + 2 + (text[2] == '('), &hazard.period))
         hazard.measure = "sa_g";
     return hazard;
 }
@@ -39,21 +40,27 @@ static qp_status add_point(qp_hazards *hazards, double im, double rate, qp_error
 
 static qp_status read_usgs_curve(const json_t *curve, qp_hazards *hazards, qp_error *err)
 {
-    const json_t *metadata = json_object_get(curve, "metadata"), *parts = json_object_get(curve, "data");
-    const json_t *total = json_array_get(parts, 0), *imt = json_object_get(metadata ? metadata : curve, "imt");
+    const json_t *metadata = json_object_get(curve, "metadata"),
+                 *parts = json_object_get(curve, "data");
+    const json_t *total = json_array_get(parts, 0),
+                 *imt = json_object_get(metadata ? metadata : curve, "imt");
     for (size_t i = 0; i < json_array_size(parts); i++) {
-        const char *component = json_string_value(json_object_get(json_array_get(parts, i), "component"));
+        const char *component =
+            json_string_value(json_object_get(json_array_get(parts, i), "component"));
         total = component && qp_name_is(component, "Total") ? json_array_get(parts, i) : total;
     }
     const json_t *values = json_object_get(total, "values");
-    const json_t *levels = values ? json_object_get(values, "xs") : json_object_get(metadata, "xvalues");
-    const json_t *rates = values ? json_object_get(values, "ys") : json_object_get(total, "yvalues");
+    const json_t *levels =
+        values ? json_object_get(values, "xs") : json_object_get(metadata, "xvalues");
+    const json_t *rates =
+        values ? json_object_get(values, "ys") : json_object_get(total, "yvalues");
     const char *name = json_string_value(json_object_get(imt, "value"));
     if (!name || json_array_size(levels) != json_array_size(rates))
         return qp_fail(err, "is not a hazard curve as the USGS's services write it");
     QP_TRY(QP_APPEND(&hazards->curves, named(name, &hazards->arena), err));
     for (size_t i = 0; i < json_array_size(levels); i++)
-        QP_TRY(add_point(hazards, json_number_value(json_array_get(levels, i)), json_number_value(json_array_get(rates, i)), err));
+        QP_TRY(add_point(hazards, json_number_value(json_array_get(levels, i)),
+                         json_number_value(json_array_get(rates, i)), err));
     return QP_OK;
 }
 
@@ -73,7 +80,9 @@ static qp_status read_json(const char *text, qp_hazards *hazards, qp_error *err)
 static qp_status rate_of(double probability, double years, double *rate, qp_error *err)
 {
     if (!(years > 0))
-        return qp_fail(err, "its probabilities need their time span: add a column years, or give --hazard-years");
+        return qp_fail(
+            err,
+            "its probabilities need their time span: add a column years, or give --hazard-years");
     *rate = -log1p(-probability) / years;
     return QP_OK;
 }
@@ -131,7 +140,8 @@ static qp_status take_row(qp_item *row, void *context, qp_error *err)
         return QP_OK;
     double im, rate, period = NAN;
     if (!qp_item_key(row, read->measure))
-        return qp_fail(err, "the hazard is not in the fragility's measure: it has no column %s", read->measure);
+        return qp_fail(err, "the hazard is not in the fragility's measure: it has no column %s",
+                       read->measure);
     QP_TRY(qp_item_need_number(row, read->measure, &im, err));
     QP_TRY(read_rate(read, row, &rate, err));
     if (qp_item_key(row, "sa_period"))
@@ -149,7 +159,8 @@ qp_status qp_hazards_read(const char *path, const char *measure, double years, l
 {
     QP_SCOPED(qp_list_free) qp_bytes bytes = {0};
     QP_SCOPED(qp_input_free) qp_input input = {0};
-    reader read = {hazards, qp_arena_printf(&hazards->arena, "%s", measure), years, site, .stated.period = NAN};
+    reader read = {hazards, qp_arena_printf(&hazards->arena, "%s", measure), years, site,
+                   .stated.period = NAN};
     QP_TRY_IN(qp_file_read(path, MAX_FILE, &bytes, err), err, "%s", path);
     const char *text = bytes.at + qp_dialect_bom(bytes.at);
     const char *imt = strstr(text, "imt='"), *span = strstr(text, "investigation_time=");

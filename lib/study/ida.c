@@ -28,7 +28,8 @@ qp_status qp_ida_add(qp_item *row, void *context, qp_error *err)
         QP_TRY(QP_APPEND(&ida->curves, (qp_points){0}, err));
         QP_TRY(QP_APPEND(&ida->members.at[structure], curve, err));
     }
-    const qp_key *period = qp_name_is(ida->demands->im, "sa_g") ? qp_item_key(row, "sa_period") : NULL;
+    const qp_key *period =
+        qp_name_is(ida->demands->im, "sa_g") ? qp_item_key(row, "sa_period") : NULL;
     if (period && ida->records.varies.at[period - row->keys.at])
         return qp_fail(err, "sa_period changes along one record's curve; add --by sa_period");
     ida->unknown += point.certainty == QP_UNKNOWN;
@@ -36,7 +37,8 @@ qp_status qp_ida_add(qp_item *row, void *context, qp_error *err)
 }
 
 /* The levels that at least half of a structure's records have. */
-static qp_status shared_levels(const qp_ida *ida, const qp_sizes *members, qp_doubles *levels, size_t *missing, qp_error *err)
+static qp_status shared_levels(const qp_ida *ida, const qp_sizes *members, qp_doubles *levels,
+                               size_t *missing, qp_error *err)
 {
     levels->count = 0;
     for (size_t m = 0; m < members->count; m++)
@@ -65,8 +67,10 @@ qp_status qp_ida_settle(qp_ida *ida, qp_error *err)
         qp_points_sort(curve->at, curve->count);
         for (size_t i = 1; i < curve->count; i++)
             if (qp_number_same(curve->at[i - 1].im, curve->at[i].im))
-                return qp_fail(err, "%s: the level %s = %g is repeated; tell the rows apart with --by",
-                               qp_groups_describe(&ida->records, c, name, sizeof name), ida->demands->im, curve->at[i].im);
+                return qp_fail(err,
+                               "%s: the level %s = %g is repeated; tell the rows apart with --by",
+                               qp_groups_describe(&ida->records, c, name, sizeof name),
+                               ida->demands->im, curve->at[i].im);
     }
     size_t missing = 0, first = 0;
     for (size_t s = 0; s < ida->members.count; s++) {
@@ -81,7 +85,8 @@ qp_status qp_ida_settle(qp_ida *ida, qp_error *err)
     return QP_OK;
 }
 
-qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_output *output, qp_error *err)
+qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_output *output,
+                                  qp_error *err)
 {
     QP_SCOPED(qp_item_free) qp_item row = {0};
     const qp_demands *demands = ida->demands;
@@ -89,13 +94,15 @@ qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_outp
     for (size_t c = 0; c < ida->curves.count; c++)
         for (size_t k = 0; k < demands->limits.count; k++) {
             const qp_points *curve = &ida->curves.at[c];
-            qp_capacity capacity = qp_points_capacity(curve->at, curve->count, demands->limits.at[k]);
-            qp_named values[] = {{"capacity", capacity.im},
-                                 {"censored", capacity.censored},
-                                 {"threshold", demands->limits.at[k]},
-                                 {"returns", (double)capacity.returns},
-                                 {"lowest_level", curve->count ? curve->at[0].im : NAN},
-                                 {"top_level", curve->count ? curve->at[curve->count - 1].im : NAN}};
+            qp_capacity capacity =
+                qp_points_capacity(curve->at, curve->count, demands->limits.at[k]);
+            qp_named values[] = {
+                {"capacity", capacity.im},
+                {"censored", capacity.censored},
+                {"threshold", demands->limits.at[k]},
+                {"returns", (double)capacity.returns},
+                {"lowest_level", curve->count ? curve->at[0].im : NAN},
+                {"top_level", curve->count ? curve->at[curve->count - 1].im : NAN}};
             returned += capacity.returns > 0;
             QP_TRY(qp_groups_row(&ida->records, c, &row, err));
             row.prefix = prefix;
@@ -105,11 +112,13 @@ qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_outp
             QP_TRY(qp_output_put(output, &row, err));
         }
     if (returned)
-        qp_note(err, "curves that later return below a limit: %zu; the first crossing counts", returned);
+        qp_note(err, "curves that later return below a limit: %zu; the first crossing counts",
+                returned);
     return QP_OK;
 }
 
-static qp_status fractile_levels(const qp_ida *ida, const qp_sizes *members, qp_doubles *levels, qp_error *err)
+static qp_status fractile_levels(const qp_ida *ida, const qp_sizes *members, qp_doubles *levels,
+                                 qp_error *err)
 {
     size_t missing = 0, points = 0;
     double top = 0;
@@ -127,7 +136,30 @@ static qp_status fractile_levels(const qp_ida *ida, const qp_sizes *members, qp_
     return QP_OK;
 }
 
-qp_status qp_ida_write_fractiles(const qp_ida *ida, const char *prefix, qp_output *output, qp_error *err)
+/* A curve that has ended is taken to lie anywhere above its last demand. NaN where that leaves the
+ * fractile open, or where it falls among the collapses. */
+static qp_status fractile_of(const qp_ida *ida, const qp_sizes *members, double level, double share,
+                             qp_doubles *work, double *fractile, qp_error *err)
+{
+    double bounds[2];
+    for (int high = 0; high < 2; high++) {
+        work->count = 0;
+        for (size_t m = 0; m < members->count; m++) {
+            const qp_points *curve = &ida->curves.at[members->at[m]];
+            double demand = qp_points_demand(curve->at, curve->count, level);
+            if (isnan(demand))
+                demand = high ? INFINITY : curve->count ? curve->at[curve->count - 1].demand : 0;
+            QP_TRY(QP_APPEND(work, demand, err));
+        }
+        qp_sort(work->at, work->count);
+        bounds[high] = qp_quantile(work->at, work->count, share);
+    }
+    *fractile = bounds[0] == bounds[1] && isfinite(bounds[0]) ? bounds[0] : NAN;
+    return QP_OK;
+}
+
+qp_status qp_ida_write_fractiles(const qp_ida *ida, const char *prefix, qp_output *output,
+                                 qp_error *err)
 {
     static const double fractiles[] = {16, 50, 84};
     QP_SCOPED(qp_item_free) qp_item row = {0};
@@ -137,18 +169,12 @@ qp_status qp_ida_write_fractiles(const qp_ida *ida, const char *prefix, qp_outpu
         QP_TRY(fractile_levels(ida, members, &levels, err));
         for (size_t i = 0; i < levels.count * QP_COUNT(fractiles); i++) {
             double level = levels.at[i % levels.count], fractile = fractiles[i / levels.count];
-            demands.count = 0;
-            for (size_t m = 0; m < members->count; m++) {
-                const qp_points *curve = &ida->curves.at[members->at[m]];
-                double demand = qp_points_demand(curve->at, curve->count, level);
-                if (!isnan(demand))
-                    QP_TRY(QP_APPEND(&demands, demand, err));
-            }
-            qp_sort(demands.at, demands.count);
-            /* Once most curves have ended, those left are the strong ones. */
-            double demand = 2 * demands.count >= members->count ? qp_quantile(demands.at, demands.count, fractile / 100) : NAN;
-            qp_named values[] = {{"fractile", fractile}, {ida->demands->im, level},
-                                 {ida->demands->edp, isinf(demand) ? NAN : demand}, {"n", (double)demands.count}};
+            double demand;
+            QP_TRY(fractile_of(ida, members, level, fractile / 100, &demands, &demand, err));
+            qp_named values[] = {{"fractile", fractile},
+                                 {ida->demands->im, level},
+                                 {ida->demands->edp, demand},
+                                 {"n", (double)members->count}};
             QP_TRY(qp_groups_row(&ida->structures, s, &row, err));
             row.prefix = prefix;
             QP_TRY(qp_demands_describe(ida->demands, &row, err));

@@ -21,7 +21,9 @@ typedef struct {
 qp_status qp_ida_add(qp_item *row, void *ida, qp_error *err);
 /* After the last row: sorts the curves, refuses a repeated level and notes missing ones. */
 qp_status qp_ida_settle(qp_ida *ida, qp_error *err);
-qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_output *output, qp_error *err);
+qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_output *output,
+                                  qp_error *err);
 /* The 16, 50 and 84% demands at each level. */
-qp_status qp_ida_write_fractiles(const qp_ida *ida, const char *prefix, qp_output *output, qp_error *err);
+qp_status qp_ida_write_fractiles(const qp_ida *ida, const char *prefix, qp_output *output,
+                                 qp_error *err);
 void qp_ida_free(qp_ida *ida);

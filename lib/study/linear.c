@@ -28,7 +28,8 @@ static const qp_modes *exchange(qp_mode_store *store, const char *label, qp_mode
     size_t at = 0;
     pthread_mutex_lock(&store->lock);
     bool known = QP_RESERVE(&store->modes, store->modes.count + 1, &ignored) == QP_OK &&
-                 qp_index_add(&store->index, label, &at, &ignored) == QP_OK && at <= store->modes.count;
+                 qp_index_add(&store->index, label, &at, &ignored) == QP_OK &&
+                 at <= store->modes.count;
     if (known && at == store->modes.count)
         store->modes.at[store->modes.count++] = NULL;
     if (known && fresh && !store->modes.at[at] && at < MAX_STORED &&
@@ -41,8 +42,8 @@ static const qp_modes *exchange(qp_mode_store *store, const char *label, qp_mode
     return found;
 }
 
-static qp_status modes_of_frame(const qp_frame *frame, const qp_linear_request *request, qp_modes *own,
-                                const qp_modes **modes, qp_error *err)
+static qp_status modes_of_frame(const qp_frame *frame, const qp_linear_request *request,
+                                qp_modes *own, const qp_modes **modes, qp_error *err)
 {
     char label[40];
     snprintf(label, sizeof label, "%llx", (unsigned long long)qp_frame_hash(frame));
@@ -58,8 +59,8 @@ static qp_status modes_of_frame(const qp_frame *frame, const qp_linear_request *
     return QP_OK;
 }
 
-static qp_status lone_oscillator(const qp_item *item, const qp_linear_request *request, qp_modes *modes,
-                                 qp_error *err)
+static qp_status lone_oscillator(const qp_item *item, const qp_linear_request *request,
+                                 qp_modes *modes, qp_error *err)
 {
     double period = request->period, damping = request->damping;
     if (isnan(period) && !qp_item_key(item, "period"))
@@ -69,7 +70,8 @@ static qp_status lone_oscillator(const qp_item *item, const qp_linear_request *r
     if (isnan(damping) && qp_item_key(item, "damping"))
         QP_TRY(qp_item_need_number(item, "damping", &damping, err));
     if (!(period >= 1e-6) || damping < 0 || damping >= 1)
-        return qp_fail(err, "an oscillator needs a positive period, and a damping ratio from 0 to 1");
+        return qp_fail(err,
+                       "an oscillator needs a positive period, and a damping ratio from 0 to 1");
     qp_modes_allocate(modes, 1, 1, 1);
     QP_TRY(qp_arena_check(&modes->arena, err));
     modes->omega[0] = 2 * M_PI / period;
@@ -102,13 +104,15 @@ static qp_status add_ground(qp_item *item, const qp_modes *modes, inputs *loads,
 static qp_status add_forces(qp_item *item, const qp_modes *modes, inputs *loads, qp_error *err)
 {
     size_t floors = modes->size / (size_t)modes->directions;
-    for (const qp_channel *each = item->channels.at; each < item->channels.at + item->channels.count; each++) {
+    for (const qp_channel *each = item->channels.at;
+         each < item->channels.at + item->channels.count; each++) {
         double place;
         if (strncasecmp(each->name, "force_", 6) != 0)
             continue;
         const char *axis = qp_number_scan(each->name + 6, &place);
         bool along_y = axis && modes->directions == 2 && qp_name_is(axis, "_y");
-        if (!axis || (*axis && !along_y && !qp_name_is(axis, "_x")) || place < 1 || place > (double)floors)
+        if (!axis || (*axis && !along_y && !qp_name_is(axis, "_x")) || place < 1 ||
+            place > (double)floors)
             return qp_fail(err, "channel %s must be force_1 to force_%zu", each->name, floors);
         qp_modal_input load = {0};
         double *gain = QP_NEW(&item->arena, double, modes->count);
@@ -134,8 +138,10 @@ static qp_status respond(qp_item *item, const qp_modes *modes, const qp_linear_r
     if (values > 2 * (size_t)QP_MAX_VALUES)
         return qp_fail(err, "samples x freedoms is above the limit of %d", 2 * QP_MAX_VALUES);
     QP_TRY(QP_RESERVE(&sums, 2 * values, err));
-    qp_modal_sum sum = {modes, modes->size, modes->shapes, request->solver, request->solver_context};
-    QP_TRY(qp_superpose(&sum, loads.at, loads.count, item->length, item->step, sums.at, sums.at + values, err));
+    qp_modal_sum sum = {modes, modes->size, modes->shapes, request->solver,
+                        request->solver_context};
+    QP_TRY(qp_superpose(&sum, loads.at, loads.count, item->length, item->step, sums.at,
+                        sums.at + values, err));
     QP_TRY(qp_response_create(response, request->history, err));
     for (const double *at = sums.at; response->samples < item->length; response->samples++)
         for (int d = 0; d < modes->directions; d++)
@@ -163,8 +169,8 @@ qp_status qp_linear_respond(qp_item *item, const qp_linear_request *request, qp_
         QP_TRY(lone_oscillator(item, request, &own, err));
     }
     QP_SCOPED(qp_response_free)
-    qp_frame_response response = {modes->size / (size_t)modes->directions, modes->directions, heights,
-                                  QP_LINEAR, .length = item->length};
+    qp_frame_response response = {modes->size / (size_t)modes->directions, modes->directions,
+                                  heights, QP_LINEAR, .length = item->length};
     QP_TRY(respond(item, modes, request, &response, err));
     return qp_response_write(&response, request->stories, item, output, err);
 }

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 typedef struct {
-    size_t size, filled; /* of a shape, once known; of the latest so far */
+    size_t size, filled;      /* of a shape, once known; of the latest so far */
     qp_doubles shapes, modes; /* modes: period, damping, participation */
     qp_doubles influence;
     double number, total_mass;
@@ -38,7 +38,8 @@ static qp_status start_mode(reader *read, const qp_item *row, double number, qp_
         read->total_mass = values[2] * values[2] / share;
     const qp_key *influence = qp_item_key(row, "influence");
     char buffer[QP_NUMBER_SIZE];
-    for (const char *at = influence && read->modes.count == 3 ? qp_key_text(influence, buffer) : ""; *at;) {
+    for (const char *at = influence && read->modes.count == 3 ? qp_key_text(influence, buffer) : "";
+         *at;) {
         if (!(at = qp_number_scan(at + (*at == ' '), &share)))
             return qp_fail(err, "column influence must be numbers with spaces between them");
         QP_TRY(QP_APPEND(&read->influence, share, err));
@@ -57,12 +58,14 @@ static qp_status take_row(qp_item *row, void *context, qp_error *err)
         double place = 0;
         if (qp_name_is(key->name, "shape"))
             QP_TRY(qp_item_need_number(row, "story", &place, err));
-        else if (strncasecmp(key->name, "shape_", 6) != 0 || !qp_number_parse(key->name + 6, &place))
+        else if (strncasecmp(key->name, "shape_", 6) != 0 ||
+                 !qp_number_parse(key->name + 6, &place))
             continue;
         if (!qp_key_number(key, &value))
             QP_TRY(qp_item_need_number(row, key->name, &value, err));
         if (place != (double)++read->filled)
-            return qp_fail(err, "the shape's entries must come in order, and %g is not next", place);
+            return qp_fail(err, "the shape's entries must come in order, and %g is not next",
+                           place);
         QP_TRY(QP_APPEND(&read->shapes, value, err));
     }
     read->size = QP_MAX(read->size, read->filled);
@@ -78,7 +81,8 @@ qp_status qp_modes_read(const char *path, qp_modes *modes, qp_error *err)
     size_t count = read.modes.count / 3;
     if (!read.size || read.shapes.count != count * read.size ||
         (read.influence.count && read.influence.count != read.size))
-        return qp_fail(err, "%s: needs a whole shape for every mode, as modal-decompose writes", path);
+        return qp_fail(err, "%s: needs a whole shape for every mode, as modal-decompose writes",
+                       path);
     qp_modes_allocate(modes, count, read.size, 1);
     modes->influence = read.influence.count ? QP_NEW(&modes->arena, double, read.size) : NULL;
     QP_TRY(qp_arena_check(&modes->arena, err));

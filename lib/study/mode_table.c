@@ -10,7 +10,8 @@ static qp_status all_frame_modes(const qp_model *model, qp_modes *modes, qp_erro
     QP_SCOPED(qp_arena_free) qp_arena arena = {0};
     size_t n = model->size;
     if (n > QP_MAX_FREEDOMS)
-        return qp_fail(err, "the frame has %zu freedoms; the limit for modes is %d", n, QP_MAX_FREEDOMS);
+        return qp_fail(err, "the frame has %zu freedoms; the limit for modes is %d", n,
+                       QP_MAX_FREEDOMS);
     double *influence = QP_NEW(&arena, double, 2 * n);
     qp_system system = {n, QP_NEW(&arena, double, n *n), QP_NEW(&arena, double, n *n),
                         .directions = model->directions};
@@ -18,7 +19,8 @@ static qp_status all_frame_modes(const qp_model *model, qp_modes *modes, qp_erro
     for (size_t j = 0; j < n; j++) {
         system.mass[j * (n + 1)] = model->mass[j];
         for (size_t i = j; i < n && i <= j + model->stiffness.half; i++)
-            system.stiffness[i * n + j] = system.stiffness[j * n + i] = *qp_band_at(&model->stiffness, i, j);
+            system.stiffness[i * n + j] = system.stiffness[j * n + i] =
+                *qp_band_at(&model->stiffness, i, j);
         for (int d = 0; d < model->directions; d++) {
             system.influence[d] = influence + (size_t)d * n;
             influence[(size_t)d * n + j] = qp_model_influence(model, j, d);
@@ -40,8 +42,9 @@ qp_status qp_frame_modes(const qp_model *model, qp_modes *floors, qp_error *err)
         floors->total_mass[d] = all.total_mass[d];
     }
     for (size_t i = 0; i < floors->count * size; i++)
-        floors->shapes[i] = qp_model_floor_sway(model, all.shapes + i / size * model->size,
-                                       i % model->stories, (int)(i % size / model->stories));
+        floors->shapes[i] =
+            qp_model_floor_sway(model, all.shapes + i / size * model->size, i % model->stories,
+                                (int)(i % size / model->stories));
     qp_modes_set_rayleigh(floors, model->mass_damping, model->stiffness_damping);
     return QP_OK;
 }
@@ -58,8 +61,10 @@ qp_status qp_matrix_modes(const qp_matrix_files *files, qp_modes *modes, qp_erro
     if (files->influence) {
         QP_TRY(qp_matrix_read(files->influence, &influence, &modes->arena, err));
         modes->influence = influence.at;
-        if (influence.rows * influence.columns != n || QP_MIN(influence.rows, influence.columns) != 1)
-            return qp_fail(err, "%s: must be one row or column of %zu numbers", files->influence, n);
+        if (influence.rows * influence.columns != n ||
+            QP_MIN(influence.rows, influence.columns) != 1)
+            return qp_fail(err, "%s: must be one row or column of %zu numbers", files->influence,
+                           n);
     } else {
         influence.at = QP_NEW(&arena, double, n);
         QP_TRY(qp_arena_check(&arena, err));
@@ -72,10 +77,14 @@ qp_status qp_matrix_modes(const qp_matrix_files *files, qp_modes *modes, qp_erro
 
 static const char *along(const qp_modes *modes, qp_item *row, const char *stem, int direction)
 {
-    return qp_arena_printf(&row->arena, "%s%s", stem, modes->directions == 1 ? "" : direction ? "_y" : "_x");
+    return qp_arena_printf(&row->arena, "%s%s", stem,
+                           modes->directions == 1 ? ""
+                           : direction            ? "_y"
+                                                  : "_x");
 }
 
-static qp_status add_mode(const qp_modes *modes, size_t k, double reached[2], qp_item *row, qp_error *err)
+static qp_status add_mode(const qp_modes *modes, size_t k, double reached[2], qp_item *row,
+                          qp_error *err)
 {
     qp_named values[] = {{"mode", (double)k + 1},
                          {"period", 2 * M_PI / modes->omega[k]},
@@ -95,7 +104,8 @@ static qp_status add_mode(const qp_modes *modes, size_t k, double reached[2], qp
     return QP_OK;
 }
 
-static qp_status write_stories(const qp_modes *modes, size_t k, const qp_item *mode, qp_output *output, qp_error *err)
+static qp_status write_stories(const qp_modes *modes, size_t k, const qp_item *mode,
+                               qp_output *output, qp_error *err)
 {
     QP_SCOPED(qp_item_free) qp_item row = {0};
     size_t stories = modes->size / (size_t)modes->directions;
@@ -104,7 +114,8 @@ static qp_status write_stories(const qp_modes *modes, size_t k, const qp_item *m
         QP_TRY(qp_item_add_number(&row, "story", (double)i + 1, err));
         for (int d = 0; d < modes->directions; d++)
             QP_TRY(qp_item_add_number(&row, along(modes, &row, "shape", d),
-                                      modes->shapes[k * modes->size + (size_t)d * stories + i], err));
+                                      modes->shapes[k * modes->size + (size_t)d * stories + i],
+                                      err));
         QP_TRY(qp_output_put(output, &row, err));
     }
     return QP_OK;
@@ -123,8 +134,8 @@ static qp_status name_freedoms(const qp_modes *modes, qp_item *tail, qp_error *e
     return QP_OK;
 }
 
-qp_status qp_modes_write(const qp_modes *modes, bool of_frame, bool with_shapes, const qp_item *item,
-                         qp_output *output, qp_error *err)
+qp_status qp_modes_write(const qp_modes *modes, bool of_frame, bool with_shapes,
+                         const qp_item *item, qp_output *output, qp_error *err)
 {
     QP_SCOPED(qp_item_free) qp_item row = {0}, tail = {.prefix = item->prefix};
     double reached[2] = {0};
@@ -136,8 +147,10 @@ qp_status qp_modes_write(const qp_modes *modes, bool of_frame, bool with_shapes,
         for (size_t i = 0; i < tail.keys.count; i++)
             QP_TRY(QP_APPEND(&row.keys, tail.keys.at[i], err));
         for (size_t i = 0; tail.keys.count && i < modes->size; i++)
-            qp_key_set_number(&row.keys.at[row.keys.count - modes->size + i], modes->shapes[k * modes->size + i]);
-        QP_TRY(with_shapes && of_frame ? write_stories(modes, k, &row, output, err) : qp_output_put(output, &row, err));
+            qp_key_set_number(&row.keys.at[row.keys.count - modes->size + i],
+                              modes->shapes[k * modes->size + i]);
+        QP_TRY(with_shapes && of_frame ? write_stories(modes, k, &row, output, err)
+                                       : qp_output_put(output, &row, err));
     }
     return QP_OK;
 }

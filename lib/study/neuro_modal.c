@@ -34,7 +34,8 @@ static double twice_integrated(integrator *sums, double time)
 /* The network's input, every `ratio` samples: the load under a hat of that width, which is the
  * second difference of its second integral and so aliases little; and the damping. Returns the
  * load that the input is a share of. */
-static double make_input(const double *load, size_t length, double ratio, double zeta, size_t steps, float *x)
+static double make_input(const double *load, size_t length, double ratio, double zeta, size_t steps,
+                         float *x)
 {
     integrator sums = {load, length, 0, 0, 0};
     double before = 0, now = 0, peak = 0;
@@ -69,9 +70,11 @@ static bool gather(const void *source, size_t index, qp_random *random, float *x
     random = random ? random : &fixed;
     const qp_item *motion = &set->motions.at[set->first + qp_random_below(random, set->count)];
     size_t ratio = (size_t)exp(qp_random_uniform(random, 0, log(MAX_RATIO + 1)));
-    size_t start = qp_random_below(random, motion->length - QP_MIN(motion->length, STEPS * ratio) + 1);
+    size_t start =
+        qp_random_below(random, motion->length - QP_MIN(motion->length, STEPS * ratio) + 1);
     /* Some loads stop early, which shows the free decay. */
-    size_t span = (STEPS - 1) * ratio + 1, loaded = (size_t)((double)span * qp_random_uniform(random, 0.1, 1.5));
+    size_t span = (STEPS - 1) * ratio + 1,
+           loaded = (size_t)((double)span * qp_random_uniform(random, 0.1, 1.5));
     loaded = QP_MIN(QP_MIN(loaded, span), motion->length - start);
     double share = qp_random_uniform(random, 0, 1);
     qp_oscillator oscillator = {2 * M_PI / (double)(PER_PERIOD * ratio),
@@ -84,7 +87,8 @@ static bool gather(const void *source, size_t index, qp_random *random, float *x
     qp_oscillators_histories(&batch, load, span, response[0], QP_BATCH);
     double unit = OUTPUT_UNIT * make_input(load, span, (double)ratio, oscillator.zeta, STEPS, x);
     for (size_t k = 0; k < STEPS; k++)
-        target[k] = unit > 0 ? (float)(response[k * ratio][0] * pow(oscillator.omega, 2) / unit) : 0;
+        target[k] =
+            unit > 0 ? (float)(response[k * ratio][0] * pow(oscillator.omega, 2) / unit) : 0;
     return false;
 }
 
@@ -104,7 +108,8 @@ qp_status qp_neuro_modal_train(qp_learner *learner, qp_training *training, qp_er
     if (motions.count < 2)
         return qp_fail(err, "needs two motions or more: some to train on, and some to validate");
     size_t held = (motions.count + 5) / 7;
-    motion_set train = {motions, held, motions.count - held, 0}, valid = {motions, 0, held, training->cli->seed};
+    motion_set train = {motions, held, motions.count - held, 0},
+               valid = {motions, 0, held, training->cli->seed};
     training->train = (qp_examples){EXAMPLES, gather, &train};
     training->valid = (qp_examples){EXAMPLES / 8, gather, &valid};
     learner->shape.steps = learner->shape.horizon = STEPS;
@@ -132,7 +137,8 @@ void qp_neuro_modal_free(qp_neuro_modal *network)
 }
 
 /* Back at the load's own steps, by the cubic through four outputs. */
-static void spread(const float *y, double ratio, double unit, size_t k, const qp_mode_problem *problem)
+static void spread(const float *y, double ratio, double unit, size_t k,
+                   const qp_mode_problem *problem)
 {
     const qp_oscillator *mode = &problem->oscillators[k];
     double per_omega2 = unit / (mode->omega * mode->omega);
@@ -140,8 +146,10 @@ static void spread(const float *y, double ratio, double unit, size_t k, const qp
     for (size_t n = 0; n < problem->length; n++) {
         double place = (double)n / ratio;
         size_t at = (size_t)place;
-        double s = place - (double)at, a = at > 1 ? y[at - 1] : 0, b = at ? y[at] : 0, c = y[at + 1], d = y[at + 2];
-        double third = (d - a) / 6 + (b - c) / 2, second = (a + c) / 2 - b, first = (c - a) / 2 - third;
+        double s = place - (double)at, a = at > 1 ? y[at - 1] : 0, b = at ? y[at] : 0,
+               c = y[at + 1], d = y[at + 2];
+        double third = (d - a) / 6 + (b - c) / 2, second = (a + c) / 2 - b,
+               first = (c - a) / 2 - third;
         double value = b + s * (first + s * (second + s * third));
         problem->displacement[n * problem->stride + k] = per_omega2 * value;
         if (problem->resistance)
@@ -157,13 +165,16 @@ static qp_status solve_mode(const qp_neuro_modal *network, const qp_mode_problem
     double period = 2 * M_PI / problem->oscillators[k].omega, zeta = problem->oscillators[k].zeta;
     if (period < network->periods[0] || period > network->periods[1] ||
         zeta < network->dampings[0] - 1e-9 || zeta > network->dampings[1] + 1e-9)
-        return qp_fail(err, "a mode of period %.4g s and damping %.4g is outside the LSTM's trained "
-                            "range, %g to %g s and %g to %g; keep fewer modes, or leave out --model",
+        return qp_fail(err,
+                       "a mode of period %.4g s and damping %.4g is outside the LSTM's trained "
+                       "range, %g to %g s and %g to %g; keep fewer modes, or leave out --model",
                        period, zeta, network->periods[0], network->periods[1], network->dampings[0],
                        network->dampings[1]);
-    double ratio = period / PER_PERIOD / problem->step, steps = floor((double)problem->length / ratio) + 4;
+    double ratio = period / PER_PERIOD / problem->step,
+           steps = floor((double)problem->length / ratio) + 4;
     if (steps > MAX_STEPS)
-        return qp_fail(err, "the LSTM would take %.0f steps, above the limit of %d", steps, MAX_STEPS);
+        return qp_fail(err, "the LSTM would take %.0f steps, above the limit of %d", steps,
+                       MAX_STEPS);
     qp_learner longer = network->learner; /* the same weights over the whole record */
     longer.shape.steps = longer.shape.horizon = (long)steps;
     qp_kind alone = *longer.kind;
@@ -171,7 +182,8 @@ static qp_status solve_mode(const qp_neuro_modal *network, const qp_mode_problem
     longer.kind = &alone;
     qp_worker *worker;
     QP_TRY(qp_workers_create(&longer, 1, false, &arena, &worker, err));
-    double unit = make_input(problem->load, problem->length, ratio, zeta, (size_t)steps, worker->batch.x);
+    double unit =
+        make_input(problem->load, problem->length, ratio, zeta, (size_t)steps, worker->batch.x);
     worker->batch.count = 1;
     qp_worker_pass(&longer, worker);
     spread(worker->batch.y, ratio, OUTPUT_UNIT * unit, k, problem);

@@ -11,18 +11,21 @@ enum { MAX_RUNS = 200 };
 static const double STEEPEST = 1.7, LONGEST_STEP = 1.5;
 
 /* The next level for one limit, or NaN once its first crossing is bracketed or out of reach. */
-static double next_level(const qp_trace_request *request, const qp_point *points, size_t count, double limit)
+static double next_level(const qp_trace_request *request, const qp_point *points, size_t count,
+                         double limit)
 {
     double close = 1 + 0.98 * request->tolerance;
     size_t at = qp_points_first_event(points, count, limit);
     if (at == 0) {
-        double lower = points[0].im * (points[0].certainty == QP_EXACT ? 0.6 * limit / points[0].demand : 0.25);
+        double lower = points[0].im *
+                       (points[0].certainty == QP_EXACT ? 0.6 * limit / points[0].demand : 0.25);
         return lower > 1e-4 * request->start && (count < 3 || points[0].demand > 0) ? lower : NAN;
     }
     const qp_point *below = &points[at - 1], *above = &points[at];
     double gap = below->demand > 0 ? limit / below->demand : INFINITY;
     if (at == count) {
-        double step = fmin(fmax(pow(gap, 1 / STEEPEST), close), gap > 3 ? fmin(sqrt(gap), 4) : LONGEST_STEP);
+        double step =
+            fmin(fmax(pow(gap, 1 / STEEPEST), close), gap > 3 ? fmin(sqrt(gap), 4) : LONGEST_STEP);
         return below->im < request->top ? fmin(below->im * step, request->top) : NAN;
     }
     double span = above->im / below->im;
@@ -34,18 +37,22 @@ static double next_level(const qp_trace_request *request, const qp_point *points
     return below->im * fmin(fmax(guess, close), span / close);
 }
 
-static qp_status analyse(const qp_trace_request *request, qp_item *scaled, qp_items *rows, qp_point *point, qp_error *err)
+static qp_status analyse(const qp_trace_request *request, qp_item *scaled, qp_items *rows,
+                         qp_point *point, qp_error *err)
 {
     qp_output collector = {.collects = rows};
-    QP_TRY(request->external ? qp_external_run(scaled, request->external, &collector, err)
-                             : qp_shake(scaled, &(qp_shake_request){.substeps = 1}, &collector, err));
+    QP_TRY(request->external
+               ? qp_external_run(scaled, request->external, &collector, err)
+               : qp_shake(scaled, &(qp_shake_request){.substeps = 1}, &collector, err));
     qp_item *row = &rows->at[rows->count - 1];
     if (!qp_name_is(qp_item_text(row, "status"), "ok") && !qp_item_key(row, request->demands.edp))
         QP_TRY(qp_item_add_text(row, request->demands.edp, "", err));
     if (qp_name_is(qp_item_text(row, "status"), "unstable"))
         return QP_END;
     QP_TRY(qp_point_read(row, &request->demands, point, err));
-    return point->certainty == QP_UNKNOWN ? qp_fail(err, "the analysis gives no %s", request->demands.edp) : QP_OK;
+    return point->certainty == QP_UNKNOWN
+               ? qp_fail(err, "the analysis gives no %s", request->demands.edp)
+               : QP_OK;
 }
 
 qp_status qp_trace_motion(qp_item *motion, qp_output *output, const void *context, qp_error *err)
@@ -57,8 +64,10 @@ qp_status qp_trace_motion(qp_item *motion, qp_output *output, const void *contex
     double levels[MAX_RUNS];
     qp_scale_basis basis;
     bool by_pga = qp_name_is(request->demands.im, "pga_g");
-    QP_TRY(qp_scale_basis_find(motion, by_pga ? QP_TO_PGA : QP_TO_SA, request->period, QP_ROTD50, &basis, err));
-    for (double level = fmin(request->start, request->top); !isnan(level) && rows.count < (size_t)QP_MIN(request->runs, MAX_RUNS);) {
+    QP_TRY(qp_scale_basis_find(motion, by_pga ? QP_TO_PGA : QP_TO_SA, request->period, QP_ROTD50,
+                               &basis, err));
+    for (double level = fmin(request->start, request->top);
+         !isnan(level) && rows.count < (size_t)QP_MIN(request->runs, MAX_RUNS);) {
         levels[rows.count] = level = qp_number_round(level);
         QP_TRY(qp_scale(motion, &basis, level, &scaled, err));
         qp_status status = analyse(request, &scaled, &rows, &points[rows.count], err);
@@ -68,7 +77,8 @@ qp_status qp_trace_motion(qp_item *motion, qp_output *output, const void *contex
         qp_points_sort(points, rows.count);
         level = NAN;
         for (size_t k = 0; k < request->demands.limits.count; k++)
-            level = fmin(level, next_level(request, points, rows.count, request->demands.limits.at[k]));
+            level =
+                fmin(level, next_level(request, points, rows.count, request->demands.limits.at[k]));
     }
     for (size_t written = 0; written < rows.count; written++) {
         size_t lowest = 0;

@@ -138,9 +138,14 @@ $(OUT)/length.svg: $(OUT)/length.csv
 	chart lines --x forecast_length --y dtw_percent --by model --log-y < $< > $@
 $(OUT)/noise.svg: $(OUT)/noise.csv
 	chart lines --x noise --y dtw_percent --by model --log-y < $< > $@
+ifeq ($(STUDY),measured)
 $(OUT)/level.svg: $(OUT)/level.csv
-	$(if $(filter measured,$(STUDY)),awk -F, 'NR == 1 { print $$0 ",series"; next } { print $$0 "," ++n[$$1] }',cat) $< \
-	    | chart lines --x $(if $(filter measured,$(STUDY)),series,$(LEVEL)) --y dtw_percent --by model --log-y > $@
+	awk -F, 'NR == 1 { print $$0 ",series"; next } { print $$0 "," ++n[$$1] }' $< \
+	    | chart lines --x series --y dtw_percent --by model --log-y > $@
+else
+$(OUT)/level.svg: $(OUT)/level.csv
+	chart lines --x $(LEVEL) --y dtw_percent --by model --log-y < $< > $@
+endif
 
 # S-DAN's size and window, one at a time; the horizon stays a tenth of the window.
 variant = $(call windows,$1,$$(($1 / 10)),$(STRIDE)) < $(OUT)/data.npy \

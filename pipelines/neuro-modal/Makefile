@@ -34,17 +34,21 @@ top.frames := roof_disp
 keys.oscillators := record,frame,period,damping
 keys.frames := record,frame
 
+# Opens a loop over the structures of $<, with each in $@.frame: their histories differ in columns.
+EACH_FRAME = tail -n +2 $< | cut -d, -f1 | uniq | while read -r frame; do \
+    pick --where "frame=$$frame" < $< 2>/dev/null > $@.frame;
+
 # A row for each record, structure and method.
 $(OUT)/%-cases.csv: $(OUT)/%.csv $(OUT)/motions.tsv $(OUT)/seq2seq.model
-	{ $(foreach method,$(METHODS),$(MOTIONS) | pair $< | $(RESPOND) --history \
+	$(EACH_FRAME) $(foreach method,$(METHODS),$(MOTIONS) | pair $@.frame | $(RESPOND) --history \
 	    | $(RESPOND) --history $(option.$(method)) --prefix other_ \
 	    | score --truth $(top.$*) --pred other_$(top.$*) --by $(keys.$*) 2>/dev/null \
-	    | pick --columns $(keys.$*),correlation,peak_error_percent | with method=$(method);) } | pick > $@
+	    | pick --columns $(keys.$*),correlation,peak_error_percent | with method=$(method);) done | pick > $@
+	rm $@.frame
 
 # Milliseconds a case on one core, reading and writing included.
 $(OUT)/%-times.csv: $(OUT)/%.csv $(OUT)/motions.tsv $(OUT)/seq2seq.model
-	{ echo frame,method,ms; tail -n +2 $< | cut -d, -f1 | uniq | while read -r frame; do \
-	    pick --where "frame=$$frame" < $< 2>/dev/null > $@.frame; \
+	{ echo frame,method,ms; $(EACH_FRAME) \
 	    $(foreach method,$(METHODS),cases=$$($(MOTIONS) | pair $@.frame | timed $@.time $(RESPOND) --jobs 1 $(option.$(method)) \
 	        | tail -n +2 | wc -l); awk -v n=$$cases -v row="$$frame,$(method)" '{ print row "," 1000 * $$1 / n }' $@.time;) \
 	done; } > $@
@@ -65,5 +69,5 @@ $(OUT)/loss.svg: $(OUT)/seq2seq.model
 $(OUT)/modes.svg: $(OUT)/frames.csv
 	modal-decompose --count 6 < $< | chart modes > $@
 $(OUT)/response.svg: $(OUT)/frames.csv $(OUT)/motions.tsv $(OUT)/seq2seq.model
-	pair $< < "$$($(SHARDS) | sed -n 1p)" | $(RESPOND) --history | $(RESPOND) --history $(option.lstm) --prefix lstm_ \
+	pair <(sed -n '1p;$$p' $<) < "$$($(SHARDS) | sed -n 1p)" | $(RESPOND) --history | $(RESPOND) --history $(option.lstm) --prefix lstm_ \
 	    | chart forecast --truth roof_disp --pred lstm_roof_disp > $@
