@@ -1,0 +1,244 @@
+"""usage: bench.py [JOB...]
+
+Times each job beside its peer, in one run. Our times are those of whole processes, with reading and
+writing; a peer's are in memory and warm, unless the job is to read. RECORDS names a folder of
+records to use in place of the samples.
+"""
+
+import os
+import shlex
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from filters import ROOT, SAMPLES, motions, rows, run, seconds
+
+RECORDS = Path(os.environ.get("RECORDS") or SAMPLES / "records").resolve()
+READ = f"gm-read --binary {shlex.quote(str(RECORDS))}/*"
+CORES = os.sched_getaffinity(0)
+
+
+def report(job: str, ours: float, peer: str = "", theirs: float = 0, remark: str = "") -> float:
+    against = f"{peer:>12} {theirs:9.4g} s {theirs / ours:8.1f}x" if peer else ""
+    print(f"{job:<40} {ours:9.4g} s {against} {remark}".rstrip(), flush=True)
+    return theirs / ours
+
+
+def timed(work: Callable[[], object], runs: int = 3) -> float:
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    os.sched_setaffinity(0, {min(CORES)})
+    yield
+    os.sched_setaffinity(0, CORES)
+
+
+def against_opensees(frame: str, motion: str, label: str) -> tuple[float, float]:
+    """The ratios for a batch of ten, and for one analysis with its start-up."""
+    import opensees_frames as peer
+
+    run(f"{frame} > frame.csv; {motion} | pair frame.csv > one.npy")
+    run("for i in {1..10}; do cat one.npy; done > ten.npy")
+    dt, components = motions("cat one.npy")[0]
+    described = peer.parse_frame(rows("cat frame.csv")[0])
+    start = time.perf_counter()
+    status, model, history = peer.shake(described, dt, components)
+    theirs = time.perf_counter() - start
+    error = float(rows("nltha < one.npy")[0]["midr"]) / np.abs(np.diff(history) / model.heights).max()
+    remark = f"{status}, midr {100 * (error - 1):+.3f}%"
+    batch = report(label, seconds("nltha < ten.npy", 2) / 10, "OpenSees", theirs, remark)
+    return batch, theirs / seconds("nltha < one.npy")
+
+
+def frames() -> None:
+    ratios = []
+    with one_core():
+        for seed, stories in enumerate((1, 2, 3, 5, 7, 9, 12, 15, 20), 901):
+            frame = f"frame-sample --count 1 --stories {stories} --seed {seed}"
+            motion = f"gm-synth --binary --duration 15 --magnitude 6.5 --seed {seed}"
+            scaled = f"{motion} | gm-scale --pga {(0.2, 0.5, 0.9)[seed % 3]}"
+            label = f"nltha, {stories} storeys, {rows(frame)[0]['bays']} bays"
+            ratios.append(against_opensees(frame, scaled, label))
+    for name, chosen in ("1 to 20", ratios), ("3 to 15", ratios[2:-1]):
+        batch, single = (statistics.geometric_mean(each) for each in zip(*chosen, strict=True))
+        print(f"  {name} storeys: {batch:.0f}x in batches, {single:.0f}x for one analysis")
+
+
+def space() -> None:
+    motion = "gm-synth --binary --count 2 --duration 10 | gm-scale --pga 0.3 | gm-combine --in-order"
+    with one_core():
+        for name in "six-story", "office":
+            frame = f"pick --where frame={name} < {SAMPLES}/space-frames.csv"
+            against_opensees(frame, motion, f"nltha, space frame {name}")
+
+
+def sweeps() -> None:
+    run("frame-sample --count 12 --seed 902 > frames.csv; mkdir -p shards")
+    run("for i in {1..8}; do gm-synth --binary --seed $i | gm-scale --pga 0.4 > shards/$i; done")
+    alone = seconds("cat shards/* | pair frames.csv | nltha --jobs 1", 1)
+    report("96 analyses, one core", alone)
+    ways = {
+        "threads": "cat shards/* | pair frames.csv | nltha",
+        "threads, CSV": "cat shards/* | pair --csv frames.csv | nltha",
+        "GNU parallel": f"ls shards/* | {ROOT}/pipelines/tools/sweep kept 'pair frames.csv | nltha'",
+    }
+    for way, command in ways.items():
+        report(f"96 analyses, {len(CORES)} cores, {way}", seconds(command, 1), "one core", alone)
+
+
+def linear() -> None:
+    import opensees_frames as peer
+
+    path = ROOT / "pipelines" / "neuro-modal" / "frames.csv"
+    run(f"pick --where stories=20 < {path} > frame.csv")
+    run("gm-synth --binary --count 400 --duration 30 | pair frame.csv > cases.npy")
+    dt, components = motions("gm-synth --binary --duration 30")[0]
+
+    def theirs() -> None:
+        model = peer.stand(peer.parse_frame(rows("cat frame.csv")[0]), elastic=True)
+        peer.start_shaking(model, dt, components, elastic=True)
+        for _ in components[0][1:]:
+            peer.ops.analyze(1, dt)
+            model.sways()
+
+    with one_core():
+        ours = seconds("modal-respond < cases.npy") / 400
+        report("modal-respond, 20 storeys", ours, "OpenSees", timed(theirs, 1))
+    size = 2000
+    for name, reach in ("a chain", 1), ("a band of 30", 30):
+        stiffness = sum(np.eye(size, k=k) for k in range(-reach, reach + 1) if k) * -1e6
+        np.savetxt("k.csv", stiffness + 2e6 * reach * np.eye(size), "%g", ",")
+        np.savetxt("m.csv", np.eye(size), "%g", ",")
+        ours = seconds("modal-decompose --mass m.csv --stiffness k.csv", 1)
+        report(f"modal-decompose, 2,000 freedoms, {name}", ours)
+
+
+def spectra() -> None:
+    import pyrotd
+    from gmspy import elas_resp_spec
+
+    periods = np.geomspace(0.05, 10, 100)
+    spectrum = f"spectrum --periods {','.join(f'{t:.6g}' for t in periods)}"
+    run(f"{READ} > records.npy; gm-combine < records.npy > pairs.npy")
+    single, pairs = motions("cat records.npy"), motions("cat pairs.npy")[:4]
+    pyrotd.processes = 1
+    with one_core():
+        theirs = timed(lambda: [elas_resp_spec(dt, a, periods) for dt, (a,) in single])
+        report(f"spectrum, {len(single)} records", seconds(f"{spectrum} < records.npy"), "gmspy", theirs)
+        rotated = pyrotd.calc_rotated_spec_accels
+        theirs = timed(lambda: [rotated(dt, *a, 1 / periods, 0.05, [50]) for dt, a in pairs], 1)
+        ours = seconds(f"{spectrum} < pairs.npy") / len(motions("cat pairs.npy"))
+        report("RotD50, a pair", ours, "pyrotd", theirs / len(pairs))
+
+
+def matching() -> None:
+    from reqpy_M import generate_single_component_compatible_record as match
+
+    run(f"target-spectrum --ag 0.3 --ground C > target.csv; {READ} > records.npy")
+    target = np.loadtxt("target.csv", delimiter=",", skiprows=2)
+    records = motions("cat records.npy")
+
+    def theirs(count: int) -> None:
+        for dt, (accel_g,) in records[:count]:
+            match(accel_g, 1 / dt, target[:, 0], target[:, 1], T1PSA=0.1, T2PSA=4)
+
+    with one_core():
+        theirs(1)
+        ours = seconds("gm-match --target target.csv < records.npy", 1) / len(records)
+        report("gm-match, a record", ours, "REQPY", timed(lambda: theirs(4), 1) / 4)
+
+
+def reading() -> None:
+    from gmspy import SeismoGM, loadPEER
+
+    run(f"{READ} | gm-write at2")
+
+    def theirs() -> None:
+        for path in Path("at2").iterdir():
+            record = loadPEER(str(path))
+            motion = SeismoGM(record["dt"], record["timeSeries"])
+            motion.get_ims(display_results=False)
+
+    with one_core():
+        ours = seconds("gm-read --binary at2/* | intensity-measures --period 1")
+        report("read and measure a folder of AT2", ours, "gmspy", timed(theirs, 2))
+
+
+def warping() -> None:
+    from dtaidistance import dtw
+
+    a, b = np.random.default_rng(1).normal(size=(2, 9000)).cumsum(axis=1)
+    np.savetxt("pair.csv", np.c_[np.arange(9000), a, b], "%.10g", ",", header="time,a,b")
+    run("pick --binary < pair.csv > pair.npy")
+    with one_core():
+        theirs = timed(lambda: dtw.distance_fast(a, b, inner_dist="euclidean", use_pruning=False))
+        report("dtw, 9,000 samples", seconds("dtw --truth a --pred b < pair.npy", 5), "dtaidistance", theirs)
+
+
+def networks() -> None:
+    from torch_networks import rates
+
+    def compare(name: str, train: str, count: int, predict: str, unseen: int) -> None:
+        theirs = np.max([rates(name, threads) for threads in {1, len(CORES)}], axis=0)
+        ours = seconds(f"{train} > model", 1) * 1000 / count
+        report(f"{name}, training on 1,000", ours, "PyTorch", 1000 / theirs[0])
+        report(f"{name}, predicting 1,000", seconds(predict, 2) * 1000 / unseen, "PyTorch", 1000 / theirs[1])
+
+    random = np.random.default_rng(1)
+    inputs = ",".join("abcdefghijklm")
+    np.savetxt("rows.csv", random.normal(size=(140000, 14)), "%.6g", ",", header=f"{inputs},y")
+    run("pick --binary < rows.csv > rows.npy; for i in {1..8}; do cat rows.npy; done > many.npy")
+    train = f"train --model mlp --inputs {inputs} --target y --epochs 20 < rows.npy"
+    compare("mlp", train, 20 * 120000, "predict model --binary < many.npy", 8 * 140000)
+
+    def write_series(path: str, lengths: list[int]) -> None:
+        times = np.concatenate([np.arange(length) for length in lengths])
+        number = np.repeat(np.arange(len(lengths)), lengths)
+        table = np.c_[number, times / 100, random.normal(size=(len(times), 7))]
+        np.savetxt("series.csv", table, "%.6g", ",", header="record,time,a,b,c,d,e,f,g")
+        run(f"pick --binary < series.csv > {path}")
+
+    write_series("train.npy", [549 + 3072, 550])
+    write_series("unseen.npy", [500 + 24 * 50] * 128)
+    write_series("record.npy", [3000])
+    windows = "window --target a --known b,c,d,e,f,g < train.npy | holdout --test 1 --shares 1,0,1"
+    run(f"{windows} --csv | sed 's/,test,/,valid,/' | pick --binary > windows.npy")
+    for name in "lstm", "sdan":
+        compare(name, f"train --model {name} --epochs 1 < windows.npy", 3072, "predict model < unseen.npy", 3072)
+    report("sdan, forecasting 3,000 samples", seconds("predict model < record.npy"), "the paper", 3.05)
+
+
+def tables() -> None:
+    import pandas as pd
+
+    run("gm-synth --count 100 --duration 50 > series.csv; pick --binary < series.csv > series.npy")
+    run("gm-synth --count 50 | intensity-measures --period 1 > measures.csv")
+    run("gm-scale --factor 0.001:4:0.001 < measures.csv > table.csv")
+    for name in "series", "table":
+        theirs = timed(lambda name=name: pd.read_csv(f"{name}.csv").to_csv("copy.csv", index=False), 1)  # type: ignore[misc]
+        report(f"gm-scale, {name} as CSV", seconds(f"gm-scale --factor 2 < {name}.csv"), "pandas", theirs)
+    report("gm-scale, series as binary", seconds("gm-scale --factor 2 < series.npy"))
+    for name in "pair", "nltha", "gm-read", "predict":
+        report(f"start-up of {name}", seconds(f"for i in {{1..100}}; do {name} --version; done") / 100)
+
+
+JOBS = frames, space, sweeps, linear, spectra, matching, reading, warping, networks, tables
+
+if __name__ == "__main__":
+    named = {job.__name__: job for job in JOBS}
+    for chosen in sys.argv[1:] or named:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            named[chosen]()

@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+load helpers
+
+draws() {
+    chart "${@:2}" >out.svg
+    grep -q '</svg>' out.svg
+    grep -qF -- "$1" out.svg
+}
+
+@test "each kind draws what its filter writes" {
+    brief --count 8 >motions.npy
+    draws synthetic-1-8 motion <motions.npy
+    spectrum <motions.npy | draws target spectrum --target <(target-spectrum --sds 1 --sd1 0.6)
+    grep -q '16 and 84%' out.svg
+    table 40 frame,record,pga_g,midr,midr_pred 'x = i % 5 + 1' '"f", int(i / 5), x, x * (0.01 + 0.01 * u()), 0.015 * x + 0.001 * u()' >runs.csv
+    draws 'surrogate, median' ida <runs.csv
+    ida --im pga_g --edp midr --fractiles <runs.csv | draws median ida
+    ida --im pga_g --edp midr <runs.csv | tee capacities.csv | draws 'PGA (g)' ida
+    { cat capacities.csv && ida --im pga_g --edp midr_pred <runs.csv; } | fragility-fit | draws 'CP, surrogate' fragility
+    draws 'predicted peak storey drift' predicted <runs.csv
+    pca-fit --columns pga_g,midr <runs.csv | draws cumulative scree
+    lines epoch,train_loss,valid_loss 1,2,3 2,1,2 | draws validation loss
+    oscillations 1 40 | predict "$DATA/stored/sdan.model" | draws forecast forecast
+    oscillations 1 40 | predict "$DATA/stored/sdan.model" --attention | draws 'share of each channel' attention
+    frame low-rise | modal-decompose | draws 'mode 2, 0.194 s' modes
+    frame one-storey | pushover --steps 20 | draws 'base shear (kN)' pushover
+    draws 'record 3' lines --x pga_g --y midr --by record < <(sed 's/^f,/f,record /' runs.csv)
+    is "$(chart motion --png <motions.npy | sed -n 1p | tail -c +2 | tr -d '\r')" PNG
+}
+
+@test "users' text stays text" {
+    # shellcheck disable=SC2016
+    name='a b;$(x)<i>"`touch ran`'"'; system('touch ran'); '"'@m_^&#x3c;\'
+    printf 'record,time,accel_g\n"%s\xff",0,1\n"%s\xff",1,2\n' "${name//\"/\"\"}" "${name//\"/\"\"}" | chart motion --title $'one\n!touch ran' >out.svg
+    [[ ! -e ran ]]
+    grep -qF 'a b;$(x)&lt;i>"`touch ran`' out.svg
+    run ! grep -aqE $'<i>|&#x3c;|\xff' out.svg
+    python3 -c 'import sys, xml.dom.minidom; xml.dom.minidom.parse(sys.argv[1])' out.svg
+}
+
+@test "an unknown kind, the wrong input and a missing gnuplot are refused" {
+    misused 'unknown kind' 'chart pie'
+    refuses 'no column period' 'printf "a\n1\n" | chart spectrum'
+    refuses 'cannot run gnuplot' "gm-synth | PATH=$QP_BUILD/bin chart motion"
+}

@@ -1,0 +1,75 @@
+#!/usr/bin/env bats
+load helpers
+
+BAKER=(im,analyses,collapses 0.2,40,0 0.3,40,0 0.4,40,0 0.6,40,4 0.7,40,6 0.8,40,13 0.9,40,12 1,40,16)
+
+two_limits() {
+    table 60 frame,record,measure,limit,threshold,capacity,censored '' \
+        '"=a b", int(i / 2), "pga_g", i % 2 ? "CP" : "IO", i % 2 + 1, i % 2 ? exp(0.9 * n()) : 0.7 * exp(0.2 * n()), 0'
+}
+
+@test "without censoring the fit is the mean and s.d. of the logarithms" {
+    near "$(lines record,capacity a,1 b,4 c,2 | fragility-fit | values median beta n n_censored)" "2 0.5659523 3 0" 1e-6
+}
+
+@test "censored capacities match SciPy's fit" {
+    # scipy.stats.norm.fit on CensoredData of the logarithms
+    near "$(lines capacity,censored 0.5,0 0.8,0 1.1,0 1.2,1 1.2,1 0.6,1 | fragility-fit | values median beta n_censored)" "1.072960 0.486725 3" 1e-4
+}
+
+@test "Baker's stripes, whose median lies beyond the levels" {
+    near "$(lines "${BAKER[@]}" | fragility-fit --method stripes | values median beta extrapolated)" "1.0761 0.4292 1" 1e-4
+}
+
+@test "real stripes match pyFragility" {
+    needs_shared
+    near "$(fragility-fit --method stripes --by case <"$SHARED/fragility-stripes/stripes.csv" | sed 2d | values median beta)" \
+        "$(values median beta <"$SHARED/fragility-stripes/reference.csv")" 1e-4
+}
+
+@test "data that cannot give a median give a bound instead" {
+    bounds() { lines "$@" | fragility-fit 2>notes | values median median_low median_high && grep -q 'cannot be identified' notes; }
+    is "$(bounds im,analyses,collapses 0.5,9,0 1,9,0)" " 1 "
+    is "$(bounds im,analyses,collapses 0.5,9,9 1,9,9)" "  0.5"
+    is "$(bounds im,analyses,collapses 0.5,9,0 1,9,4 2,9,9)" " 0.5 2"
+    is "$(bounds im,analyses,collapses 0.5,9,6 1,9,2)" "  "
+    is "$(bounds capacity,censored 2,1 2,1)" " 2 "
+}
+
+@test "cases are never pooled unasked" {
+    lines site,im,analyses,collapses a,1,9,2 a,2,9,7 b,1,9,1 b,2,9,5 >in.csv
+    refuses 'site varies.*--by site.*--pool' 'fragility-fit <in.csv'
+    is "$(fragility-fit --by site <in.csv | values site n)" "a 18 b 18"
+    is "$(fragility-fit --pool site <in.csv | values n) $(fragility-fit --pool <in.csv | values n)" "36 36"
+    refuses 'comes twice' "sed 's/^a/1/; s/^b/2/' in.csv | fragility-fit"
+    is "$(sed 1s/site/frame/ in.csv | fragility-fit | values frame)" "a b"
+}
+
+@test "stripes and a cloud from analyses recover a known law, and collapse lowers the median" {
+    table 3000 record,pga_g,midr,status 'x = 0.2 * 1.3 ^ (i % 10)' 'i, x, 0.02 * x * exp(0.3 * n()), "ok"' >in.csv
+    for method in stripes cloud; do
+        near "$(fragility-fit --method $method --limits L=0.02 --resamples 0 <in.csv | values median beta)" "1 0.3" 0.06
+    done
+    table 4000 record,pga_g,midr,status 'x = exp(3 * u() - 2)' 'i, x, 0.001 * x * exp(0.3 * n()), u() < 1 / (1 + (0.8 / x) ^ 5) ? "collapse" : "ok"' |
+        fragility-fit --method cloud --limits L=0.02 --resamples 0 | each '{ near(c["median"], 0.8, 0.04); near(c["collapse_scale"], 0.2, 0.1) }'
+}
+
+@test "crossing curves are reported, a common beta parts them, and dispersion adds in quadrature" {
+    two_limits | fragility-fit 2>notes | each '{ if (c["crosses_at"] == "") bad("unreported"); z[NR] = log(c["crosses_at"] / c["median"]) / c["beta"] } END { near(z[2], z[3], 1e-6) }'
+    grep -q cross notes
+    squares=$(two_limits | fragility-fit | each '{ s += c["beta"] ^ 2 / 2 } END { print s }')
+    two_limits | fragility-fit --common-beta --add-beta 0.3 | each '{ near(c["beta"] ^ 2, '"$squares"' + 0.09, 1e-5); if (c["crosses_at"] != "") bad("crossed") }'
+}
+
+@test "a fit that does not suit its data is called poor" {
+    is "$(table 80 capacity '' 'exp((i % 2) + 0.05 * n())' | fragility-fit | values fit)" poor
+}
+
+@test "exports hold the fit, under plain names" {
+    read -r median beta _ < <(two_limits | fragility-fit | values median beta)
+    two_limits | fragility-fit --format nrml >out.xml
+    grep -q '<fragilityFunction id="_a_b"' out.xml
+    near "$(sed -n 's/.*ls="IO" mean="\([^"]*\)".*/\1/p' out.xml)" "$(awk "BEGIN { print $median * exp($beta ^ 2 / 2) }")" 1e-5
+    is "$(two_limits | fragility-fit --format pelicun | values ID Demand-Type LS1-Theta_0 LS1-Theta_1)" "_a_b Peak Ground Acceleration $median $beta"
+    refuses 'needs the measure' 'printf "capacity\n1\n2\n" | fragility-fit --format nrml'
+}

@@ -1,0 +1,77 @@
+/* libFuzzer's entry: each input goes to the parser that QP_FUZZ names. */
+#include "base/file.h"
+#include "learn/model_file.h"
+#include "learn/rollout.h"
+#include "learn/tabular.h"
+#include "modal/matrix.h"
+#include "record/record.h"
+#include "study/hazard.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void parse_record(const char *path, qp_error *err)
+{
+    QP_SCOPED(qp_record_free) qp_record record = {0};
+    qp_record_read(&record, path, (qp_record_hints){1, .step = 1}, err);
+}
+
+/* What is read is written again, in both encodings. */
+static void parse_stream(const char *path, qp_error *err)
+{
+    for (qp_encoding encoding = QP_CSV; encoding <= QP_BINARY; encoding++) {
+        QP_SCOPED(qp_input_free) qp_input input = {0};
+        QP_SCOPED(qp_item_free) qp_item item = {0};
+        QP_SCOPED(qp_file_close) int sink = memfd_create("sink", 0);
+        QP_SCOPED(qp_output_free) qp_output output = {.fd = sink, .encoding = encoding};
+        qp_status status = qp_input_open(&input, path, err);
+        while (status == QP_OK && (status = qp_input_next(&input, &item, err)) == QP_OK)
+            status = qp_output_put(&output, &item, err);
+    }
+}
+
+/* The checksum is renewed first, or nothing would get past it. XGBoost parses its own trees. */
+static void parse_model(const char *path, qp_error *err)
+{
+    QP_SCOPED(qp_safetensors_free) qp_safetensors file = {0};
+    QP_SCOPED(qp_learner_free) qp_learner learner = {0};
+    if (qp_file_read(path, SIZE_MAX, &file.bytes, err) != QP_OK ||
+        qp_safetensors_parse(&file, err) != QP_OK ||
+        qp_name_is(qp_safetensors_text(&file, "model"), "xgb") ||
+        qp_safetensors_seal(&file, err) != QP_OK || qp_model_unpack(&file, &learner, err) != QP_OK)
+        return;
+    qp_coding_load(&(qp_table_coding){0}, &learner, err);
+    qp_forecaster_load(&(qp_forecaster){0}, &learner, err);
+}
+
+static void parse_tables(const char *path, qp_error *err)
+{
+    QP_SCOPED(qp_arena_free) qp_arena arena = {0};
+    QP_SCOPED(qp_hazards_free) qp_hazards hazards = {0};
+    qp_matrix_read(path, &(qp_matrix){0}, &arena, err);
+    qp_hazards_read(path, "pga_g", NAN, -1, &hazards, err);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const struct {
+        const char *name;
+        void (*parse)(const char *path, qp_error *err);
+    } targets[] = {{"record", parse_record},
+                   {"stream", parse_stream},
+                   {"model", parse_model},
+                   {"table", parse_tables}};
+    const char *chosen = getenv("QP_FUZZ");
+    qp_error err = {0};
+    char path[64];
+    QP_SCOPED(qp_file_close) int fd = memfd_create("input", 0);
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    qp_file_write(fd, data, size, &err);
+    for (size_t i = 0; i < QP_COUNT(targets); i++)
+        if (!chosen || qp_name_is(chosen, targets[i].name))
+            targets[i].parse(path, &err);
+    return 0;
+}

@@ -1,0 +1,110 @@
+# What every test file shares. Tables given to these helpers hold no quoted commas.
+bats_require_minimum_version 1.5.0
+
+export ROOT=${BATS_TEST_DIRNAME%/tests}
+export DATA=$ROOT/tests/data SAMPLES=$ROOT/sample-data
+export RECORD=$SAMPLES/records/napa-1765-hne.txt
+# Real data that may not be redistributed; tests that need it skip where it is absent.
+export SHARED=${QP_SHARED:-$ROOT/../shared/data}
+export QP_BUILD=${QP_BUILD:-$ROOT/build}
+export PATH=$QP_BUILD/bin:$PATH OPENBLAS_NUM_THREADS=1 OMP_WAIT_POLICY=passive
+
+setup() {
+    set -o pipefail
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+needs_shared() {
+    [[ -d $SHARED ]] || skip "no real data in $SHARED"
+}
+
+lines() {
+    printf '%s\n' "$@"
+}
+
+# each PROGRAM: runs awk on each row of a table, with its cells in c["name"]. Fails on no rows.
+each() {
+    awk -F, 'function abs(x) { return x < 0 ? -x : x }
+        function bad(why) { print "line " NR ": " why ": " $0 > "/dev/stderr"; failed = 1 }
+        function near(x, y, share) { if (x == "" || !(abs(x - y) <= share * abs(y))) bad(x " is not " y) }
+        function within(x, y, gap) { if (x == "" || !(abs(x - y) <= gap)) bad(x " is not " y) }
+        /^#error/ { bad("failed") }
+        NR == 1 { for (i = 1; i <= NF; i++) name[i] = $i; next }
+        { for (i = 1; i <= NF; i++) c[name[i]] = $i }
+        '"$1"'
+        END { exit failed || NR < 2 }'
+}
+
+# values NAME...: those columns of each row, joined by spaces, on one line.
+values() {
+    local name cells=''
+    for name; do cells+=" \" \" (\"$name\" in c ? c[\"$name\"] : \"absent\")"; done
+    each "{ all = all $cells } END { print substr(all, 2) }"
+}
+
+# is ACTUAL EXPECTED
+is() {
+    [[ $1 == "$2" ]] || { printf 'expected: %s\n  actual: %s\n' "$2" "$1" >&2 && return 1; }
+}
+
+# near "ACTUAL..." "EXPECTED..." SHARE
+near() {
+    awk -v a="$1" -v b="$2" -v share="$3" 'BEGIN {
+        if (split(a, x) != (n = split(b, y)) || !n) exit 1
+        for (i = 1; i <= n; i++) if (x[i] !~ /^[-0-9]/ || (x[i] - y[i]) ^ 2 > (share * y[i]) ^ 2) exit 1
+    }' || is "$1" "$2 (within $3)"
+}
+
+# holds CONDITION: one of awk's.
+holds() {
+    awk "BEGIN { exit !($1) }" || { echo "false: $1" >&2 && return 1; }
+}
+
+# ends_with STATUS PATTERN COMMAND: the command exits so, names the cause, and leaves nothing that
+# another filter would take for a result. It runs without pipefail.
+ends_with() {
+    local status=0
+    bash -c "$3" >refused.out 2>refused.err || status=$?
+    cat refused.err >&2
+    is "$status" "$1"
+    grep -Eq -- "$2" refused.err
+    [[ ! -s refused.out ]] || tail -c 1200 refused.out | grep -aq '#error'
+}
+
+refuses() {
+    ends_with 1 "$@"
+}
+
+misused() {
+    ends_with 2 "$@"
+}
+
+# signal COUNT STEP CHANNELS EXPRESSIONS: a series of awk's expressions in t.
+signal() {
+    awk -v OFS=, -v OFMT=%.12g "BEGIN { pi = atan2(0, -1); print \"record,time,$3\"
+        for (i = 0; i < $1; i++) { t = i * $2; print \"r\", t, $4 } }"
+}
+
+# table COUNT COLUMNS STATEMENTS EXPRESSIONS: seeded rows, with u() uniform and n() normal.
+table() {
+    awk -v OFS=, -v OFMT=%.12g "function u() { seed = seed * 16807 % 2147483647; return seed / 2147483647 }
+        function n() { return sqrt(-2 * log(u())) * cos(6.283185307 * u()) }
+        BEGIN { seed = ${SEED:-1} * 7919 + 104729; print \"$2\"; for (i = 0; i < $1; i++) { $3; print $4 } }"
+}
+
+# frame NAME: one of the tests' frames.
+frame() {
+    grep -E "^(frame|$1)," "$DATA/frames.csv"
+}
+
+# A brief strong motion, in binary.
+brief() {
+    gm-synth --binary --duration 4 --magnitude 6 --distance 5 "$@"
+}
+
+# Responses y of an oscillator to forces f, in COUNT series of LENGTH samples.
+oscillations() {
+    table $(($1 * $2)) record,time,f,y,other \
+        "if (i % $2 == 0) y = before = f = 0; f = 0.7 * f + n(); after = 1.7 * y - 0.85 * before + 0.2 * f; before = y; y = after" \
+        "\"r\" int(i / $2), i % $2 / 100, f, y, y + f"
+}

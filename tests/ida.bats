@@ -1,0 +1,39 @@
+#!/usr/bin/env bats
+load helpers
+
+capacities() {
+    lines record,pga_g,midr,status "$@" | ida --im pga_g --edp midr --limits L=0.02 | values capacity censored returns
+}
+
+@test "capacity is the first crossing, interpolated from the origin, in any order" {
+    is "$(capacities a,0.4,0.03,ok a,0.2,0.01,ok b,0.5,0.04,ok)" "0.3 0 0 0.25 0 0"
+    is "$(capacities a,1,0.025,ok a,2,0.01,ok a,3,0.05,ok)" "0.8 0 1"
+}
+
+@test "lower bounds cross or censor, and a curve that never crosses is censored at its top" {
+    is "$(capacities a,1,0.01,ok a,2,0.03,diverged)" "1.5 0 0"
+    is "$(capacities a,1,0.01,ok a,2,0.015,diverged a,3,0.05,ok)" "1 1 0"
+    is "$(capacities a,1,0.01,ok a,2,,timeout b,1,0.01,ok b,2,,collapse)" "1 1 0 2 0 0"
+    is "$(capacities a,1,0.01,ok a,2,0.015,ok)" "2 1 0"
+}
+
+@test "status never qualifies a prediction" {
+    is "$(lines pga_g,midr_pred,status 1,0.01,diverged 2,0.03,unstable | ida --im pga_g --edp midr_pred --limits 0.02 | values limit capacity)" "0.02 1.5"
+}
+
+@test "frames stay apart, and the measure travels with its period" {
+    is "$(lines frame,record,sa_period,sa_g,midr f,a,1,1,0.04 g,a,2,1,0.08 | ida --im sa_g --edp midr --limits L=0.02 | values frame sa_period measure capacity)" \
+        "f 1 sa_g 0.5 g 2 sa_g 0.25"
+}
+
+@test "fractiles interpolate the records, and stay empty where they are unknown" {
+    lines record,pga_g,midr,status a,1,1,ok b,1,2,ok c,1,4,ok a,2,2,ok b,2,5,ok c,2,9,collapse >in.csv
+    is "$(ida --im pga_g --edp midr --fractiles <in.csv | values midr)" "1.32 2.96 2 5 3.36 "
+    is "$(sed '$d' in.csv | ida --im pga_g --edp midr --fractiles 2>notes | values midr)" "1.32  2  3.36 "
+    grep -q 'levels missing.*: 1' notes
+}
+
+@test "a repeated level and an unstable frame are refused" {
+    refuses 'record a.*repeated' 'printf "record,x,y\na,1,1\na,1.0,2\n" | ida --im x --edp y'
+    refuses 'line 2.*unstable' 'printf "x,y,status\n1,,unstable\n" | ida --im x --edp y'
+}

@@ -1,0 +1,26 @@
+#!/usr/bin/env bats
+load helpers
+
+@test "base shear is within 1% of OpenSees' up to the peak, under each pattern" {
+    for pattern in mode triangular uniform; do pushover --pattern $pattern --drift 0.045 --steps 225 <"$SAMPLES/frames.csv"; done | pick >ours.csv
+    each '{ k = c["frame"] c["pattern"]; n[k]++; x[k, n[k]] = c["roof_disp"]; y[k, n[k]] = c["base_shear"] }
+        END { while ((getline < "'"$DATA/answers-pushover.csv"'") > 0) if ($3 + 0) {
+                k = $1 $2; for (i = 2; i < n[k] && x[k, i] < $3 + 0; i++) continue
+                near(y[k, i - 1] + ($3 - x[k, i - 1]) / (x[k, i] - x[k, i - 1]) * (y[k, i] - y[k, i - 1]), $4, 0.01); rows++ }
+              if (rows < 60) bad("few rows") }' <ours.csv
+}
+
+@test "the curve passes its peak, and the bilinear fit has its area" {
+    frame low-rise | pushover | each '{
+        if (c["roof_disp"] <= c["ultimate_disp"]) area += (c["roof_disp"] - x) * (c["base_shear"] + y) / 2
+        x = c["roof_disp"]; y = c["base_shear"] }
+        END { near(area, c["yield_shear"] * (c["ultimate_disp"] - c["yield_disp"] / 2), 0.005)
+              if (y > 0.97 * c["peak_shear"]) bad("no fall") }'
+}
+
+@test "a space frame is pushed along either axis" {
+    sed '2d; s/6 6 4.5,5 5/5,5/; s/0.5,0.45,0.02,0.55/0.5,0.5,0.02,0.5/; s/office,4/office,2/' "$SAMPLES/space-frames.csv" >square.csv
+    push() { pushover --summary --pattern uniform --steps 40 --drift 0.02 --direction "$1" <square.csv | values peak_shear; }
+    near "$(push y)" "$(push x)" 1e-3
+    refuses 'no direction y' "pushover --direction y <$SAMPLES/frames.csv"
+}

@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+load helpers
+
+# H = 1e-4 x^-2.5, eight points a decade. The closed form is H(median) exp(k^2 beta^2 / 2).
+power_law() {
+    table "${3:-25}" "$1" 'x = 10 ^ (i / 8 - 2 + '"${4:-0}"'); rate = 1e-4 * x ^ -2.5' "$2"
+}
+
+EXPECTED=0.000288021
+
+fragility() {
+    lines limit,measure,sa_period,median,beta "CP,${1:-pga_g},${2:-},0.8,0.4"
+}
+
+@test "rates, return periods and probabilities in 1 or 50 years give the closed form" {
+    for form in 'pga_g,annual_rate|x, rate' 'pga_g,return_period|x, 1 / rate' 'pga_g,probability,years|x, 1 - exp(-rate), 1' \
+        'pga_g,probability,years|x, 1 - exp(-50 * rate), 50'; do
+        power_law "${form%|*}" "${form#*|}" >hazard.csv
+        near "$(fragility | risk --hazard hazard.csv | values annual_rate probability_50_years)" "$EXPECTED 0.0142978" 0.001
+    done
+}
+
+@test "it says how much comes from beyond the curve's ends" {
+    power_law pga_g,annual_rate 'x, rate' 3 1.75 >hazard.csv # 0.56 to 1 g
+    near "$(fragility | risk --hazard hazard.csv | values annual_rate share_below share_above)" "$EXPECTED 0.2703 0.3069" 0.01
+}
+
+@test "probabilities of 0 and 1 do no harm" {
+    { power_law pga_g,probability,years 'x, 1 - exp(-50 * rate), 50' && echo 20,0,50; } >hazard.csv
+    grep -q '^0.01,1,' hazard.csv
+    near "$(fragility | risk --hazard hazard.csv | values annual_rate)" $EXPECTED 0.001
+}
+
+@test "curves as OpenQuake and the USGS export them" {
+    levels=$(power_law x x | tail -n +2 | paste -sd,) rates=$(power_law r rate | tail -n +2 | paste -sd,)
+    lines "#,,,\"generated_by='OpenQuake engine 3.20', kind='mean', investigation_time=50.0, imt='SA(1.0)'\"" \
+        "lon,lat,depth,poe-${levels//,/,poe-}" "9,45,0,$(power_law p '1 - exp(-50 * rate)' | tail -n +2 | paste -sd,)" >oq.csv
+    lines "name,lon,lat,$levels" "here,-118,34,$rates" "there,-119,34,$rates" >usgs.csv
+    echo "{\"response\":[{\"metadata\":{\"imt\":{\"value\":\"SA1P0\"},\"xvalues\":[$levels]},\"data\":[{\"component\":\"Total\",\"yvalues\":[$rates]}]}]}" >tool.json
+    echo "{\"response\":{\"hazardCurves\":[{\"imt\":{\"value\":\"SA1P0\"},\"data\":[{\"component\":\"Total\",\"values\":{\"xs\":[$levels],\"ys\":[$rates]}}]}]}}" >service.json
+    for hazard in oq.csv tool.json service.json "usgs.csv --site 2 --measure sa_g --period 1"; do
+        read -ra options <<<"$hazard"
+        near "$(fragility sa_g 1 | risk --hazard "${options[@]}" | values annual_rate)" $EXPECTED 0.001
+    done
+    fragility >pga.csv
+    refuses 'in pga_g and the hazard in sa_g' 'risk --hazard oq.csv <pga.csv'
+    refuses 'several sites' 'risk --hazard usgs.csv <pga.csv'
+    refuses --measure 'risk --hazard usgs.csv --site 1 <pga.csv'
+}
+
+@test "losses step from limit to limit" {
+    power_law pga_g,annual_rate 'x, rate' >hazard.csv
+    { fragility && echo IO,pga_g,,0.2,0.4; } >two.csv
+    near "$(risk --hazard hazard.csv --damage IO=0.1,CP=1 <two.csv | sed 3d | values annual_loss)" 0.00118089 0.001
+    risk --hazard hazard.csv --damage IO=0.1,CP=1 --vulnerability <two.csv | each 'c["pga_g"] == 1 { near(c["mean_loss"], 0.74038, 1e-4); seen++ } END { near(seen, 1, 0) }'
+    refuses 'no ratio for the limit IO' 'risk --hazard hazard.csv --damage CP=1 <two.csv'
+}
+
+@test "another measure, another period, a rising curve and a missing time span are refused" {
+    fragility sa_g 1 >sa.csv
+    power_law pga_g,annual_rate 'x, rate' >h.csv && refuses 'no column sa_g' 'risk --hazard h.csv <sa.csv'
+    power_law sa_g,sa_period,annual_rate 'x, 2, rate' >h.csv && refuses 'period of 1 s and the hazard at 2' 'risk --hazard h.csv <sa.csv'
+    power_law sa_g,annual_rate 'x, rate' >h.csv && refuses 'does not state the period' 'risk --hazard h.csv <sa.csv'
+    power_law sa_g,sa_period,annual_rate 'x, 1, x' >h.csv && refuses rises 'risk --hazard h.csv <sa.csv'
+    power_law sa_g,probability 'x, 0.1 / (1 + x)' >h.csv && refuses 'time span' 'risk --hazard h.csv <sa.csv'
+}

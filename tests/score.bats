@@ -1,0 +1,23 @@
+#!/usr/bin/env bats
+load helpers
+
+@test "scores equal their definitions" {
+    near "$(lines y,p 1,2 2,2 3,5 6,5 | score --truth y --pred p | values n r2 pearson2 mse rmse nrmse mae mape rsr pbias)" \
+        "4 0.5714286 0.6428571 1.5 1.2247449 0.6546537 1 45.833333 0.6546537 -16.666667" 1e-6
+    is "$(lines y,p 1,2 2,2 3,5 6,5 | score --truth y --pred p | values r2_rating pbias_rating)" "satisfactory satisfactory"
+}
+
+@test "pearson2 cannot see a bias that r2 does" {
+    near "$(lines y,p 1,11 2,12 3,13 | score --truth y --pred p | values r2 pearson2)" "-149 1" 1e-9
+}
+
+@test "groups follow set and --by, and keep the keys that are constant" {
+    is "$(lines k,set,g,y,p m,train,a,1,1 m,test,a,2,1 m,test,a,4,1 m,test,b,1,3 | score --truth y --pred p --by g | cut -d, -f1-4 | xargs)" \
+        "k,set,g,n m,train,a,1 m,test,a,2 m,test,b,1"
+}
+
+@test "series are scored by sample; missing values and zero truths are counted" {
+    is "$(lines time,y,p 0,5, 1,0,1 2,2,3 | score --truth y --pred p 2>notes | values n mae mape)" "2 1 50"
+    is "$(grep -c ': 1$' notes)" 2
+    refuses 'line 2.*logarithm' 'printf "y,p\n0,1\n" | score --truth y --pred p --log'
+}

@@ -1,0 +1,99 @@
+#!/usr/bin/env bats
+load helpers
+
+law() {
+    table "$1" a,b,y 'a = exp(n() / 2); b = 1 + 3 * u()' 'a, b, 0.01 * a ^ 1.5 * (2 + sin(b))'
+}
+
+SMALL=(--layers "16,16" --epochs 40)
+
+@test "the perceptron and the trees learn a law that holds on new rows" {
+    for model in "mlp ${SMALL[*]}" "mlp --pca 2 --activation tanh ${SMALL[*]}" "xgb --epochs 150"; do
+        read -ra options <<<"$model"
+        law 800 | train --model "${options[@]}" --inputs a,b --target y --log a,y >model
+        SEED=2 law 200 | predict model | score --truth y --pred y_pred --log | each '{ if (c["r2"] < 0.99) bad("r2") }'
+    done
+}
+
+@test "test rows change nothing, and a seed gives the same model" {
+    fit() { train --model mlp --inputs a,b --target y --pca 2 --epochs 3 --jobs 1; }
+    law 200 | holdout >split.csv
+    fit <split.csv >model
+    sed '/,test$/s/^[^,]*/999/' split.csv | fit | cmp - model
+}
+
+@test "a repeated or constant input does no harm under PCA" {
+    table 400 a,twice,flat,y 'a = n()' 'a, 2 * a, 1, a' >in.csv
+    train --model mlp --inputs a,twice,flat --target y --pca 3 "${SMALL[@]}" <in.csv >model
+    lines a,twice,flat 1,2.0001,1 | predict model | each '{ near(c["y_pred"], 1, 0.05) }'
+}
+
+@test "runs that stopped early are lower bounds" {
+    table 900 x,y,status 'x = u(); stopped = u() < 0.4' 'x, stopped ? x * u() : x, stopped ? "diverged" : "ok"' |
+        train --model mlp --inputs x --target y "${SMALL[@]}" >model
+    lines x 0.8 | predict model | each '{ near(c["y_pred"], 0.8, 0.03) }'
+}
+
+@test "training stops early, halves its rate, and keeps the best weights" {
+    table 120 x,y,set '' 'n(), n(), i % 2 ? "valid" : "train"' >noise.csv
+    train --model mlp --inputs x --target y --patience 7 --loss loss.csv <noise.csv >model
+    best=$(each '{ b = NR == 2 || c["valid_loss"] < b ? c["valid_loss"] : b } END { if (NR > 100 || c["rate"] > 0.0005) bad("schedule"); print b }' <loss.csv)
+    variance=$(each 'c["set"] == "train" { s += c["y"]; q += c["y"] ^ 2 } END { print (q - s * s / 60) / 59 }' <noise.csv)
+    predict model <noise.csv | score --truth y --pred y_pred | each 'c["set"] == "valid" { near(c["mse"], '"$best * $variance"', 1e-4) }'
+}
+
+@test "a run resumed from its checkpoint equals an unbroken one" {
+    oscillations 3 80 | window --target y --known f --length 12 --horizon 3 >windows.csv
+    fit() { train --model sdan --units 6 --attention 4 --noise 0.1 "$@" <windows.csv; }
+    fit --epochs 2 --checkpoint saved >/dev/null
+    fit --epochs 4 --checkpoint saved --loss loss.csv | cmp - <(fit --epochs 4)
+    is "$(values epoch <loss.csv)" "1 2 3 4"
+    refuses 'another run' 'train --model lstm --checkpoint saved <windows.csv'
+}
+
+@test "a loss that turns NaN stops training, and keeps the best weights so far" {
+    law 200 >in.csv
+    refuses 'NaN.*--rate' 'train --model mlp --inputs a,b --target y --rate 1e30 <in.csv'
+    # Adam's steps are bounded, so the loss is made to overflow: one row's validation loss only just fits a float.
+    for rate in 3e5 5e5 1e6 2e6 3e6 5e6 1e7; do
+        train --model mlp --inputs a,b --target y --rate $rate --batch 1000 <in.csv >model 2>notes || continue
+        grep -q 'best weights so far are kept' notes && break
+    done
+    grep -q 'best weights so far are kept' notes
+    lines a,b 1,2 | predict model | each '{ if (c["y_pred"] !~ /^-?[0-9]/) bad("weights") }'
+}
+
+@test "VAR finds an oscillator exactly, and the others learn it" {
+    oscillations 6 300 | window --target y --known f --length 16 --horizon 4 --binary >windows.npy
+    SEED=2 oscillations 1 300 >unseen.csv
+    check() {
+        train --model "${@:2}" <windows.npy >model
+        predict model <unseen.csv | score --truth y --pred y_pred | each '{ if (c["nrmse"] > '"$1"') bad("nrmse") }'
+    }
+    check 1e-4 var
+    check 0.45 xgb --order 4
+    check 0.3 lstm --units 16 --rate 0.01 --batch 16 --epochs 6
+    check 0.8 sdan --units 16 --attention 8 --rate 0.01 --batch 16 --epochs 12
+}
+
+@test "S-DAN has the paper's size, and no window spans two series" {
+    table 1102 record,time,a,b,c,d,e,f,g '' 'int(i / 551), i % 551, n(), n(), n(), n(), n(), n(), n()' |
+        window --target a --known b,c,d,e,f,g | train --model sdan --epochs 1 2>notes >model
+    grep -q '116427 parameters on 2 examples.* on 2 others' notes
+}
+
+@test "a lone series validates on its tail, after a gap" {
+    oscillations 1 115 | window --target y --length 15 --horizon 5 | train --model var 2>notes >model
+    grep -q 'on 61 examples.* on 11 others' notes
+}
+
+@test "bad input is refused by name and line, and missing values are counted" {
+    refuses 'no column z' 'printf "a,y\n1,2\n" | train --model mlp --inputs z --target y'
+    refuses 'line 3.*column a.*logarithm' 'printf "a,y\n1,2\n0,1\n" | train --model mlp --inputs a --target y --log a'
+    refuses 'window first' 'gm-synth | train --model lstm'
+    refuses 'time step' '{ gm-synth; gm-synth --dt 0.02 --seed 2; } | window --target accel_g | train --model var'
+    misused 'does not apply' 'train --model var --layers 3'
+    misused 'named twice' 'train --model mlp --inputs a --target a'
+    { law 50 && echo 1,,1; } | train --model mlp --inputs a,b --target y --epochs 1 2>notes >model
+    grep -q 'missing value: 1' notes
+}
