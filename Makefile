@@ -6,7 +6,7 @@ CFLAGS ?= -O3 -g
 OPENMP ?= -fopenmp
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
-	-Wformat=2 -Wundef -Wvla -Wno-format-truncation
+	-Wformat=2 -Wundef -Wvla $(if $(findstring clang,$(CC)),,-Wno-format-truncation)
 COMPILE := $(CC) -std=gnu17 -D_GNU_SOURCE -DQP_VERSION='"$(VERSION)"' -Ilib $(OPENMP) -pthread \
 	-fno-math-errno -ffp-contract=fast $(ARCH) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 # --as-needed: a filter loads only the libraries that it calls.

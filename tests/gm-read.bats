@@ -27,7 +27,7 @@ at2() {
 
 @test "a file's own units and step win, so that nothing is converted twice" {
     at2 'NPTS= 2, DT= 0.01' '1 2' >a.AT2
-    is "$(gm-read --units gal --dt 5 a.AT2 | values time accel_g)" "0 1 0.01 2"
+    is "$(gm-read --units gal --dt 5 a.AT2 | pick --columns accel_g | values time accel_g)" "0 1 0.01 2"
 }
 
 @test "names gain the channel, the folder or the extension only where they must" {

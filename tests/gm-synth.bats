@@ -10,8 +10,9 @@ load helpers
 @test "motions have the size, shape and duration of real ones" {
     gm-synth --binary --count 20 --magnitude 7 --distance 15 | intensity-measures --period 0.25 |
         each '{ if (c["pga_g"] < 0.04 || c["pga_g"] > 0.6) bad("PGA")
-                if (c["sa_g"] < 1.2 * c["pga_g"] || c["sa_g"] > 4 * c["pga_g"]) bad("shape")
-                if (c["d5_95"] < 6 || c["d5_95"] > 30 || c["pgd"] > 0.7) bad("duration or drift") }'
+                amplification += c["sa_g"] / c["pga_g"] / 20
+                if (c["d5_95"] < 6 || c["d5_95"] > 30 || c["pgd"] > 0.7) bad("duration or drift") }
+              END { within(amplification, 2.5, 0.5) }' # the plateau of the codes
 }
 
 @test "they end at rest" {

@@ -13,7 +13,7 @@ load helpers
 @test "with the solver it finds the crossings of a fine grid" {
     brief | pair <(frame one-storey | frame-period) >case.npy
     near "$(ida-trace --im sa_g <case.npy | ida --im sa_g --edp midr | values capacity)" \
-        "$(gm-scale --sa 0.1:6:0.05 <case.npy | nltha | ida --im sa_g --edp midr | values capacity)" 0.02
+        "$(gm-scale --sa 0.1:8:0.05 <case.npy | nltha | ida --im sa_g --edp midr | values capacity)" 0.02
 }
 
 @test "a collapse, a crash and a limit out of reach all end" {

@@ -26,7 +26,7 @@ shear_building() {
     lines 0,0 0,2 >light.csv # two springs in a row
     near "$(modal-decompose --mass light.csv --stiffness k.csv | values period shape_1 shape_2)" "0.4442882938 0.3535533906 0.7071067812" 1e-8
     lines 4,1 1,2 >full.csv # det(K - w^2 M) = 7 w^4 - 8000 w^2 + 640000
-    near "$(modal-decompose --mass full.csv --stiffness k.csv | values frequency)" "1.480726 5.172898" 1e-5
+    near "$(modal-decompose --mass full.csv --stiffness k.csv | values frequency)" "1.480700 5.172662" 1e-5
 }
 
 @test "a frame's first period is frame-period's, in the plane and in space" {

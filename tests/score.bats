@@ -12,8 +12,8 @@ load helpers
 }
 
 @test "groups follow set and --by, and keep the keys that are constant" {
-    is "$(lines k,set,g,y,p m,train,a,1,1 m,test,a,2,1 m,test,a,4,1 m,test,b,1,3 | score --truth y --pred p --by g | cut -d, -f1-4 | xargs)" \
-        "k,set,g,n m,train,a,1 m,test,a,2 m,test,b,1"
+    is "$(lines k,set,g,y,p m,train,a,1,1 m,test,a,2,1 m,test,a,4,1 m,test,b,1,3 | score --truth y --pred p --by g | values k set g n)" \
+        "m train a 1 m test a 2 m test b 1"
 }
 
 @test "series are scored by sample; missing values and zero truths are counted" {

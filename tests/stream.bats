@@ -59,6 +59,7 @@ same_as_clean() {
     refuses 'line 3.*NaN' "printf 'time,x\n0,1\n1,NaN\n' | pick"
     refuses 'line 3.*cut short' "printf 'a,b,c\n1,2,3\n4,5' | pick"
     refuses 'quote' "printf 'a,b\n\"1,2\n3,4\n' | pick"
+    is "$(printf 'A title\n\n"long\nname",b\n1,2\n' | pick --columns b | xargs)" "b 2"
     refuses 'two columns named' "printf 'a,A\n1,2\n' | pick"
     refuses 'another order' "printf 'a,b\n1,2\nb,a\n2,1\n' | pick"
     refuses 'UTF-8' "printf '\xff\xfea\0,\0b\0' | pick"

@@ -109,6 +109,16 @@ QP_INLINE qp_vd qp_max_double(qp_vd a, qp_vd b)
     return QP_NATIVE(max_pd, vmaxq_f64)(a, b);
 }
 
+/* Each lane moves up by one, and `first` enters. */
+QP_INLINE qp_vd qp_shift_double(qp_vd x, double first)
+{
+    qp_vd shifted = {first};
+#pragma GCC unroll 8
+    for (int lane = 1; lane < QP_DOUBLE_LANES; lane++)
+        shifted[lane] = x[lane - 1];
+    return shifted;
+}
+
 QP_INLINE float qp_sum(qp_vf x)
 {
     float sum = 0;

@@ -5,67 +5,59 @@
 
 #include <math.h>
 
-/* Rows of one strip, whose working set then stays in the first cache. */
-enum { STRIP = 512 };
+/* A strip of rows is swept at once, in registers. Row r = lane x DEPTH + k of it lies in vector k,
+ * and at time t has reached column t - r, so that no cell waits for another of the same time. */
+enum { DEPTH = 6, STRIP = DEPTH * QP_DOUBLE_LANES };
 
-QP_INLINE qp_vd load(const double *at)
-{
-    qp_vd x;
-    memcpy(&x, at, sizeof x);
-    return x;
-}
+typedef int64_t bits __attribute__((vector_size(QP_VECTOR_BYTES)));
 
-/* The cells of an antidiagonal do not depend on each other, and fill the vectors. `edge` holds the
- * row above the strip, from column -1, and is left holding the strip's last. `reversed` points at
- * b[0], which its later samples precede. Cells outside the table cost infinity. */
-static void sweep_strip(const double *a, size_t rows, const double *reversed, size_t length,
-                        double *edge)
+/* `columns[t]` holds b[t - lane x DEPTH], and infinity outside b. `edge` holds the row above the
+ * strip, and is left holding the strip's last; `corner` precedes it. Returns the last cell. */
+static double sweep_strip(const double *a, size_t rows, const qp_vd *columns, size_t length,
+                          double corner, double *edge)
 {
-    typedef int64_t bits __attribute__((vector_size(QP_VECTOR_BYTES)));
-    enum { PAD = QP_DOUBLE_LANES };
-    _Alignas(64) double store[3][STRIP + 2 * PAD], strip[STRIP + PAD] = {0};
-    memcpy(strip, a, rows * sizeof *a);
-    for (size_t i = 0; i < 3 * (size_t)(STRIP + 2 * PAD); i++)
-        store[i / (STRIP + 2 * PAD)][i % (STRIP + 2 * PAD)] = INFINITY;
-    double *older = store[0] + PAD, *old = store[1] + PAD, *now = store[2] + PAD;
-    older[-1] = edge[0];
-    edge[0] = INFINITY;
-    for (size_t d = 0; d + 1 < length + rows; d++) {
-        old[-1] = d < length ? edge[d + 1] : INFINITY;
-        const double *b = reversed - d;
-        size_t first = d < length ? 0 : (d - length) / PAD * PAD, end = QP_MIN(rows, d + 1);
-#pragma GCC unroll 4
-        for (size_t i = first; i < end; i += PAD) {
-            qp_vd cost = (qp_vd)((bits)(load(strip + i) - load(b + i)) & INT64_MAX);
-            *(qp_vd *)(now + i) =
-                cost +
-                qp_min_double(qp_min_double(load(older + i - 1), load(old + i)), load(old + i - 1));
+    const qp_vd far = (qp_vd){0} + INFINITY;
+    qp_vd own[DEPTH] = {0}, cell[DEPTH], diagonal[DEPTH];
+    for (size_t r = 0; r < rows; r++)
+        own[r % DEPTH][r / DEPTH] = a[r];
+    for (int k = 0; k < DEPTH; k++)
+        cell[k] = diagonal[k] = far;
+    diagonal[0][0] = corner;
+#pragma GCC unroll 2
+    for (size_t t = 0; t + 1 < length + rows; t++) {
+        qp_vd entering = qp_shift_double(cell[DEPTH - 1], edge[t]);
+#pragma GCC unroll 8
+        for (int k = DEPTH - 1; k >= 0; k--) {
+            qp_vd above = k ? cell[k - 1] : entering;
+            qp_vd cost = (qp_vd)((bits)(own[k] - (columns + t)[-k]) & INT64_MAX);
+            cell[k] = cost + qp_min_double(qp_min_double(diagonal[k], cell[k]), above);
+            diagonal[k] = above;
         }
-        if (d + 1 >= rows)
-            edge[d + 2 - rows] = now[rows - 1];
-        double *spare = older;
-        older = old;
-        old = now;
-        now = spare;
+        (edge + t)[1 - STRIP] = cell[DEPTH - 1][QP_DOUBLE_LANES - 1];
     }
+    double last[DEPTH][QP_DOUBLE_LANES];
+#pragma GCC unroll 8
+    for (int k = 0; k < DEPTH; k++)
+        memcpy(last[k], &(qp_vd[]){cell[k]}, sizeof last[k]);
+    return last[(rows - 1) % DEPTH][(rows - 1) / DEPTH];
 }
 
 qp_status qp_dtw(const double *a, const double *b, size_t length, double *distance, qp_error *err)
 {
     QP_SCOPED(qp_arena_free) qp_arena arena = {0};
-    size_t margin = STRIP + QP_DOUBLE_LANES;
-    double *padded = QP_NEW(&arena, double, length + 2 * margin);
-    double *edge = QP_NEW(&arena, double, length + 1);
+    size_t padded = length + 2 * (size_t)STRIP;
+    qp_vd *columns = QP_NEW(&arena, qp_vd, padded);
+    double *edge = QP_NEW(&arena, double, padded);
     QP_TRY(qp_arena_check(&arena, err));
-    for (size_t i = 0; i < length + 2 * margin; i++)
-        padded[i] = INFINITY;
-    double *reversed = padded + margin + length - 1;
-    for (size_t j = 0; j < length; j++) {
-        *(reversed - j) = b[j];
-        edge[j + 1] = INFINITY;
+    for (size_t t = 0; t < padded; t++) {
+        edge[t] = INFINITY;
+        for (size_t lane = 0; lane < QP_DOUBLE_LANES; lane++) {
+            size_t j = t - STRIP - lane * DEPTH; /* wraps before the start */
+            columns[t][lane] = j < length ? b[j] : INFINITY;
+        }
     }
     for (size_t i = 0; i < length; i += STRIP)
-        sweep_strip(a + i, QP_MIN((size_t)STRIP, length - i), reversed, length, edge);
-    *distance = edge[length];
+        *distance = sweep_strip(a + i, QP_MIN((size_t)STRIP, length - i), columns + STRIP, length,
+                                i ? INFINITY : 0, edge + STRIP);
     return QP_OK;
 }

@@ -107,9 +107,11 @@ void qp_samples_end_at_rest(double *acceleration, size_t length)
     for (size_t i = 0; i < length; i++) {
         double s = (double)i / last, wave = s * (1 - s), end = i == 0 || i == length - 1 ? 0.5 : 1;
         double signals[3] = {end * acceleration[i], wave, wave * (1 - 2 * s)};
+        /* Under two trapezoidal rules, an end sample acts half a step inside. */
+        double arm = 1 - 2 * fmin(fmax((double)i, 0.5), last - 0.5) / last;
         for (int k = 0; k < 3; k++) {
             moments[k][0] += signals[k];
-            moments[k][1] += signals[k] * (1 - 2 * s);
+            moments[k][1] += signals[k] * arm;
         }
     }
     if (length < 4)

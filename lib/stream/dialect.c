@@ -106,11 +106,12 @@ static void take_survey(const char *text, const size_t *ends, long lines, char s
     csv_set_delim(&parser, (unsigned char)separator);
     for (long i = 0; i < lines; i++) {
         size_t start = i ? ends[i - 1] : qp_dialect_bom(text);
-        if (!seen->next.width)
+        if (!seen->next.width && !parser.quoted)
             seen->next.line = i;
         csv_parse(&parser, text + start, ends[i] - start, survey_cell, survey_row, seen);
     }
-    csv_fini(&parser, survey_cell, survey_row, seen);
+    if (lines && text[ends[lines - 1] - 1] != '\n') /* else only an open quote is left */
+        csv_fini(&parser, survey_cell, survey_row, seen);
     csv_free(&parser);
 }
 

@@ -168,7 +168,7 @@ def reading() -> None:
     def theirs() -> None:
         for path in Path("at2").iterdir():
             record = loadPEER(str(path))
-            motion = SeismoGM(record["dt"], record["timeSeries"])
+            motion = SeismoGM(record.dt, record.tsg)
             motion.get_ims(display_results=False)
 
     with one_core():
