@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016,SC1003 # the shell's own characters are the data
 load helpers
 
 draws() {
@@ -29,7 +30,6 @@ draws() {
 }
 
 @test "users' text stays text" {
-    # shellcheck disable=SC2016
     name='a b;$(x)<i>"`touch ran`'"'; system('touch ran'); '"'@m_^&#x3c;\'
     printf 'record,time,accel_g\n"%s\xff",0,1\n"%s\xff",1,2\n' "${name//\"/\"\"}" "${name//\"/\"\"}" | chart motion --title $'one\n!touch ran' >out.svg
     [[ ! -e ran ]]

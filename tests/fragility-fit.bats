@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 load helpers
 
-BAKER=(im,analyses,collapses 0.2,40,0 0.3,40,0 0.4,40,0 0.6,40,4 0.7,40,6 0.8,40,13 0.9,40,12 1,40,16)
+read -ra BAKER <<<'im,analyses,collapses 0.2,40,0 0.3,40,0 0.4,40,0 0.6,40,4 0.7,40,6 0.8,40,13 0.9,40,12 1,40,16'
 
 two_limits() {
     table 60 frame,record,measure,limit,threshold,capacity,censored '' \

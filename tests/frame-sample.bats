@@ -15,5 +15,5 @@ load helpers
 @test "a seed gives the same frames for any count and any jobs, with frame-period's t1" {
     frame-sample --count 4 --jobs 1 >four.csv
     frame-sample --count 9 --jobs 3 | sed -n 1,5p | cmp - four.csv
-    frame-period <four.csv | cut -d, -f1-13 | cmp - four.csv
+    is "$(frame-period <four.csv | cut -d, -f1-13)" "$(<four.csv)"
 }

@@ -46,6 +46,12 @@ load helpers
         each '{ if (c["correlation"] < 0.999) bad("correlation"); within(c["peak_error_percent"], 0, 1.7) }'
 }
 
+@test "the LSTM follows a long period under a load far above it" {
+    signal 3000 0.01 accel_g 'sin(pi * t / 30) ^ 2 * (sin(2 * pi * 3 * t) + 0.0002 * sin(t))' | modal-respond --period 5 --history |
+        modal-respond --period 5 --history --model "$DATA/stored/seq2seq.model" --prefix lstm_ | score --truth disp_1 --pred lstm_disp_1 |
+        each '{ if (c["correlation"] < 0.999) bad("correlation"); within(c["peak_error_percent"], 0, 1.7) }'
+}
+
 @test "training that LSTM lowers its loss" {
     gm-synth --kind fourier --count 4 --binary | train --model seq2seq --units 4 --epochs 2 --loss loss.csv >model
     each 'NR == 2 { first = c["train_loss"] } END { if (c["train_loss"] > 0.9 * first) bad("loss") }' <loss.csv

@@ -58,9 +58,9 @@ load helpers
 
 @test "on real records midr matches OpenSees, and runs that it gives up on reach the end" {
     needs_shared
-    while IFS=, read -r name record pga _ status midr _; do
+    while IFS=, read -r name record pga _ ending midr _; do
         gm-read --binary "$SHARED/records/suite/$record.AT2" | gm-scale --pga "$pga" | pick --columns accel_g |
-            pair <(grep -E "^(frame|$name)," "$DATA/suite-frames.csv") | pair <(lines was,expected "$status,$midr")
+            pair <(grep -E "^(frame|$name)," "$DATA/suite-frames.csv") | pair <(lines was,expected "$ending,$midr")
     done < <(grep -E "${QP_ROWS:-^(low-rise,Rin|mid-rise,Rin|r04|r08|r12|r22)}" "$DATA/suite-answers.csv" | grep -v '^frame') | nltha |
         each '{ if (c["status"] != "ok") bad("status")
                 if (c["was"] == "ok") near(c["midr"], c["expected"], c["expected"] > 0.04 ? 0.03 : 0.01) }'

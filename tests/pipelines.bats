@@ -7,7 +7,7 @@ study() {
         brief --count 6 | gm-write 'my records' >/dev/null
         frame one-storey >frame.csv
     fi
-    make -C "$ROOT/pipelines/$1" BIN="$QP_BUILD/bin" OUT="$PWD/results" RECORDS="$PWD/my records" "${@:2}" >printed 2>progress ||
+    env -u DATA make -C "$ROOT/pipelines/$1" BIN="$QP_BUILD/bin" OUT="$PWD/results" RECORDS="$PWD/my records" "${@:2}" >printed 2>progress ||
         { cat progress && return 1; }
 }
 
@@ -30,8 +30,9 @@ study() {
 }
 
 @test "forecast runs on the tall frame's histories, and holds three intensities out" {
-    study forecast STUDY=tall MODELS=var LENGTH=10 HORIZON=2
+    study forecast STUDY=tall MODELS=var LENGTH=40 HORIZON=4
     is "$(values pga_g <results/level.csv)" "0.22 0.44 0.68"
+    each '{ within(c["rms_error_percent"], 0, 20) }' <results/level.csv # its nearly collinear floors must not make the rollout explode
 }
 
 @test "neuro-modal tabulates three methods, of which Runge-Kutta agrees with the exact one" {
@@ -46,7 +47,7 @@ study() {
 
 @test "assess reports on a frame, and on a command whose record has a hostile name" {
     study assess FRAMES="$PWD/frame.csv" TOLERANCE=0.2
-    is "$(grep -c '<svg' results/report.html)" 5
+    is "$(grep -c "<img" results/report.html)" 5
     # shellcheck disable=SC2016
     mv 'my records/'*1.AT2 'my records/a b;$(x)<i>".AT2'
     study assess COMMAND="$SAMPLES/models/oscillator.awk" TOLERANCE=0.2

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # awk's fields
 load helpers
 
 @test "base shear is within 1% of OpenSees' up to the peak, under each pattern" {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # awk's fields
 load helpers
 
 @test "resonance reaches 1 / (2 zeta), for each damping" {

@@ -4,7 +4,7 @@ load helpers
 CLEAN=$'frame,a,b\nx,1.5,20\ny,-0.25,1.234'
 
 same_as_clean() {
-    is "$(printf '%b' "$1" | pick --columns frame,a,b | tr A-Z a-z)" "$CLEAN"
+    is "$(printf '%b' "$1" | pick --columns frame,a,b | tr '[:upper:]' '[:lower:]')" "$CLEAN"
 }
 
 @test "tables as spreadsheets save them give the clean table" {
@@ -25,15 +25,18 @@ same_as_clean() {
 
 @test "keys pass as typed, through both encodings" {
     lines 'id,Note,x' '007,"a, ""b""",1.50' '1e3,"#error",' $'-0,"two\nlines",0.1234567890123' >in.csv
-    pick <in.csv | cmp - in.csv
-    pick --binary <in.csv | pick | cmp - in.csv
+    pick <in.csv >out.csv
+    cmp in.csv out.csv
+    pick --binary <in.csv | pick >out.csv
+    cmp in.csv out.csv
     is "$(lines a,b NA,1 | pick)" $'a,b\n,1'
 }
 
 @test "random tables survive the binary encoding" {
-    for SEED in 1 2 3; do
-        table 3000 a,b,c '' 'u() < 0.1 ? "" : n() * 10 ^ int(20 * u() - 10), int(1000 * u()), u() < 0.5 ? "t" i : i' >in.csv
-        pick --binary <in.csv | pick | cmp - in.csv
+    for seed in 1 2 3; do
+        SEED=$seed table 3000 a,b,c '' 'u() < 0.1 ? "" : n() * 10 ^ int(20 * u() - 10), int(1000 * u()), u() < 0.5 ? "t" i : i' >in.csv
+        pick --binary <in.csv | pick >out.csv
+        cmp in.csv out.csv
     done
 }
 

@@ -48,7 +48,7 @@ qp_status qp_list_grow(void *list, size_t capacity, size_t size, qp_error *err);
 void qp_list_free(void *list);
 
 #define QP_RESERVE(list, wanted, err)                                                              \
-    ((wanted) <= (list)->capacity                                                                  \
+    ((list)->at && (wanted) <= (list)->capacity                                                    \
          ? (qp_status)QP_OK                                                                        \
          : qp_list_grow(list, wanted, sizeof(__typeof__(*(list)->at)), err))
 #define QP_APPEND(list, value, err)                                                                \

@@ -48,7 +48,7 @@ const char *qp_number_scan(const char *text, double *value)
             at = end;
         }
     }
-    if (count > 19 || digits >> 53 || labs(exponent) > EXACT_POWERS) {
+    if (count > 19 || digits >> 53 || exponent < -EXACT_POWERS || exponent > EXACT_POWERS) {
         *value = strtod(text, NULL);
         return isfinite(*value) ? at : NULL;
     }

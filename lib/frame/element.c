@@ -70,7 +70,7 @@ QP_INLINE void interpolate(const qp_vf *basic, float place, qp_vf *force, int ax
 {
     force[0] = basic[0];
     EACH (i, 1, axes + 1)
-        force[i] = (place - 1) * basic[2 * i - 1] + place * basic[2 * i];
+        force[i] = (place - 1) * basic[2 * i - 1] + place * basic[(ptrdiff_t)2 * i];
 }
 
 QP_INLINE void basic_forces(const qp_element *element, const qp_vf *deformation, qp_vf *force,

@@ -17,6 +17,7 @@ typedef struct {
 /* A job's share of the parameters, in vectors. */
 static size_t part_start(const trainer *run, size_t job)
 {
+    /* NOLINTNEXTLINE(*DivideZero): there is a job */
     return run->learner->parameters.size / QP_LANES * job / run->jobs;
 }
 

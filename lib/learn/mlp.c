@@ -19,7 +19,7 @@ static qp_status build(qp_learner *learner, qp_error *err)
     for (long i = 0; i <= shape->layer_count; i++) {
         bool hidden = i < shape->layer_count;
         size_t outputs = hidden ? (size_t)shape->layers[i] : qp_output_size(shape);
-        float gain = !hidden ? 1 : shape->activation == QP_SIGMOID ? 24 : 3;
+        float gain = !hidden ? 1 : shape->activation == QP_SIGMOID ? 24.0F : 3.0F;
         layers[i] = qp_dense_declare(
             &learner->parameters,
             (qp_tensor){qp_arena_printf(&learner->arena, "layer%ld", i + 1), inputs, 1, outputs,

@@ -5,5 +5,5 @@
 
 /* For one input: each channel's share at each step (channels x steps), and the weight that each
  * step receives in self-attention, on average (steps). */
-void qp_sdan_attention(const qp_learner *learner, void *workspace, const float *x, float *shares,
+void qp_sdan_attention(const qp_learner *learner, void *context, const float *x, float *shares,
                        float *received);

@@ -7,7 +7,7 @@
 #include <lapacke.h>
 #include <math.h>
 
-enum { AT_ONCE = 16, ROWS_AT_ONCE = 256, USUAL_ORDER = 64, MAX_TERMS = 5000 };
+enum { AT_ONCE = 16, ROWS_AT_ONCE = 256, USUAL_ORDER = 64, MAX_TERMS = 5000, FREE_STEPS = 4000 };
 
 /* Terms come in the order 1, u[t], then all channels lag by lag: a lower order is a leading part.
  */
@@ -129,38 +129,85 @@ static void solve(qp_learner *learner, const double *factor, size_t width, long 
     }
 }
 
+/* Whether the model's free motion stays bounded, as that of a structure does. Least squares sees
+ * one step at a time, and where channels are nearly collinear its best fit may explode in a
+ * rollout. `y` holds order + FREE_STEPS steps. */
+static bool is_stable(const qp_learner *learner, double *y)
+{
+    const qp_architecture *shape = &learner->shape;
+    qp_rows weights = qp_tensor_in(learner->parameters.tensors.at, learner->parameters.values);
+    size_t own = (size_t)shape->predicted, order = (size_t)shape->order;
+    qp_random random = qp_random_start(0, 0);
+    double peak[2] = {0};
+    for (size_t i = 0; i < order * own; i++)
+        y[i] = qp_random_normal(&random);
+    for (size_t t = order; t < order + FREE_STEPS; t++)
+        for (size_t c = 0; c < own; c++) {
+            double sum = 0, *largest = &peak[t >= order + FREE_STEPS / 2];
+            for (size_t k = 0; k < order; k++)
+                for (size_t j = 0; j < own; j++)
+                    sum += weights.at[c * weights.stride + term_count(shape, (long)k) + j] *
+                           y[(t - 1 - k) * own + j];
+            if (!isfinite(sum))
+                return false;
+            y[t * own + c] = fabs(sum) < 1e-100 ? 0 : sum;
+            *largest = fmax(*largest, fabs(sum));
+        }
+    return peak[1] <= 3 * peak[0]; /* a double integrator's would double */
+}
+
+static bool factorise(const double *products, size_t width, double ridge, double *factor)
+{
+    memcpy(factor, products, width * width * sizeof *factor);
+    for (size_t i = 0; i < width; i++)
+        factor[i * (width + 1)] += ridge * products[0];
+    return LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', (int)width, factor, (int)width) == 0;
+}
+
 static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
 {
+    /* The first keeps repeated channels solvable; the rest serve where it gives unstable fits. */
+    static const double ridges[] = {1e-11, 1e-9, 1e-7, 1e-5, 1e-3};
     QP_SCOPED(qp_arena_free) qp_arena arena = {0};
-    long highest = learner->shape.order, best = highest;
-    size_t width = term_count(&learner->shape, highest) + (size_t)learner->shape.predicted;
-    size_t jobs = (size_t)training->cli->jobs;
-    double *rows = QP_NEW(&arena, double, ROWS_AT_ONCE *width);
-    double *products = QP_NEW(&arena, double, width *width), least = INFINITY;
+    long highest = learner->shape.order, best_order = highest;
+    size_t own = (size_t)learner->shape.predicted, jobs = (size_t)training->cli->jobs;
+    size_t width = term_count(&learner->shape, highest) + own;
+    double *rows = QP_NEW(&arena, double, width *ROWS_AT_ONCE + own * FREE_STEPS);
+    double *products = QP_NEW(&arena, double, 2 * width * width), least = INFINITY, best_ridge = 0;
     qp_worker *workers;
     QP_TRY(qp_workers_create(learner, jobs, true, &arena, &workers, err));
+    double *factor = products + width * width;
     openblas_set_num_threads((int)jobs);
     sum_products(learner, training, workers, rows, products);
-    double ridge = 1e-11 * products[0]; /* keeps repeated or constant channels solvable */
-    for (size_t i = 0; i < width; i++)
-        products[i * (width + 1)] += ridge;
-    if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', (int)width, products, (int)width) != 0)
-        return qp_fail(err, "the least-squares problem is singular; lower --order");
-    for (long order = *(bool *)learner->state ? 1 : highest; order <= highest;
-         order += (order + 2) / 3) {
-        solve(learner, products, width, order, rows);
-        double loss = qp_learner_loss(learner, workers, jobs, &training->valid);
-        if (loss < 0.98 * least) {
-            least = loss;
-            best = order;
+    bool goes_on = true;
+    for (size_t r = 0; goes_on && r < QP_COUNT(ridges); r++) {
+        if (!factorise(products, width, ridges[r], factor))
+            continue;
+        double least_unstable = INFINITY;
+        for (long order = *(bool *)learner->state ? 1 : highest; order <= highest;
+             order += (order + 2) / 3) {
+            solve(learner, factor, width, order, rows);
+            double loss = qp_learner_loss(learner, workers, jobs, &training->valid);
+            if (!is_stable(learner, rows)) {
+                least_unstable = fmin(least_unstable, loss);
+            } else if (loss < 0.98 * least) {
+                least = loss;
+                best_order = order;
+                best_ridge = ridges[r];
+            }
         }
+        goes_on = least_unstable < 0.98 * least || !isfinite(least);
     }
-    solve(learner, products, width, best, rows);
+    if (!isfinite(least))
+        return qp_fail(
+            err, "every fit grows without bound; remove the series' trend, or change --order");
+    factorise(products, width, best_ridge, factor);
+    solve(learner, factor, width, best_order, rows);
     double row[] = {sqrt(qp_learner_loss(learner, workers, jobs, &training->train)), sqrt(least),
                     NAN};
     for (size_t i = 0; i < QP_COUNT(row); i++)
         QP_TRY(QP_APPEND(&training->history, row[i], err));
-    return isfinite(least) ? QP_OK : qp_fail(err, "the fitted model is unstable; lower --order");
+    return QP_OK;
 }
 
 const qp_kind qp_var = {

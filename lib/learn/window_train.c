@@ -81,6 +81,7 @@ static qp_status take_series(qp_item *series, void *context, qp_error *err)
             data->samples.at[first + i * channels + c] = (float)(values[i] - data->origin.at[c]);
     }
     data->samples.count += series->length * channels;
+    /* NOLINTNEXTLINE(*DivideZero): a window has a target */
     QP_TRY(QP_APPEND(&data->series, ((stretch){first / channels, series->length}), err));
     return qp_roster_enrol(&data->roster, series, err);
 }

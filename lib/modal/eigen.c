@@ -68,7 +68,7 @@ static qp_status condense(const qp_system *system, condensed *work, qp_error *er
     if (LAPACKE_dpotrf(LAPACK_COL_MAJOR, 'L', z, own, z) != 0)
         return refuse_mechanism(err);
     for (int i = 0; i < z; i++)
-        if (pow(own[i * (z + 1)], 2) <
+        if (pow(own[(size_t)i * (size_t)(z + 1)], 2) <
             1e-13 * system->stiffness[work->order[m + i] * (system->size + 1)])
             return refuse_mechanism(err);
     cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, z, m, 1, own, z,
@@ -172,7 +172,7 @@ static bool concentrate(qp_modes *modes, size_t first, size_t end, const double 
 static void settle_mixture(qp_modes *modes, size_t first, size_t end, double *const inertia[2],
                            double *unit)
 {
-    for (int d = 0; d < modes->directions && first + 1 < end; d++)
+    for (int d = 0; d < QP_MIN(modes->directions, 2) && first + 1 < end; d++)
         first += concentrate(modes, first, end, inertia[d], modes->total_mass[d]);
     for (size_t i = 0; i < modes->size && first + 1 < end; i++) {
         const double *lead = modes->shapes + first * modes->size;
@@ -197,7 +197,7 @@ static qp_status orient(const qp_system *system, qp_modes *modes, qp_arena *aren
     double *inertia[2] = {QP_NEW(arena, double, system->size), QP_NEW(arena, double, system->size)};
     double *unit = QP_NEW(arena, double, system->size);
     QP_TRY(qp_arena_check(arena, err));
-    for (int d = 0; d < system->directions; d++) {
+    for (int d = 0; d < QP_MIN(system->directions, 2); d++) {
         cblas_dsymv(CblasColMajor, CblasLower, n, 1, system->mass, n, system->influence[d], 1, 0,
                     inertia[d], 1);
         modes->total_mass[d] = cblas_ddot(n, inertia[d], 1, system->influence[d], 1);
@@ -227,11 +227,12 @@ static qp_status project_damping(qp_system *system, qp_modes *modes, qp_error *e
                 modal, m);
     double noise = 1e-9 * fabs(modal[cblas_idamax(m, modal, m + 1) * (size_t)(m + 1)]);
     for (int k = 0; k < m; k++) {
-        double own = modal[k * (m + 1)];
+        double own = modal[(size_t)k * (size_t)(m + 1)];
         if (own < -noise)
             return qp_fail(err, "the damping of mode %d is negative", k + 1);
         for (int j = 0; j < k; j++)
-            if (fabs(modal[k * m + j]) > 1e-3 * sqrt(fabs(own * modal[j * (m + 1)])) + noise)
+            if (fabs(modal[k * m + j]) >
+                1e-3 * sqrt(fabs(own * modal[(size_t)j * (size_t)(m + 1)])) + noise)
                 return qp_fail(err,
                                "the modes do not diagonalise the damping: it couples modes %d and "
                                "%d; use --damping or --rayleigh",

@@ -16,7 +16,7 @@ typedef struct {
 /* A mode is felt if, at any output, its static displacement is above this share of the softer
  * modes', or its share of the inertia is above the second. The rest are too stiff and faint to
  * show. */
-static const double FELT_DISPLACEMENT = 1e-6, FELT_INERTIA = 1e-3;
+static const double FELT_DISPLACEMENT = 3e-7, FELT_INERTIA = 1e-3;
 
 static qp_status find_felt(const qp_modal_sum *sum, const double *gain, qp_sizes *felt,
                            qp_error *err)

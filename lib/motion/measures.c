@@ -13,7 +13,7 @@ static qp_status add_peaks(qp_item *item, const qp_motion *motion, qp_combinatio
     static const char *const names[] = {"pga_g", "pgv", "pgd"};
     const double *signal[2] = {motion->accel_g[0], motion->accel_g[1]};
     for (int order = 0; order < 3; order++) {
-        for (int c = 0; c < motion->components && order; c++) {
+        for (int c = 0; c < 2 && signal[c] && order; c++) {
             qp_samples_integrate(signal[c], motion->length, motion->step, work[c]);
             signal[c] = work[c];
         }

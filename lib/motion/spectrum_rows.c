@@ -68,7 +68,7 @@ qp_status qp_fourier_write(qp_item *item, qp_output *output, qp_error *err)
     for (size_t c = 0; c < (size_t)motion.components; c++)
         qp_fourier_forward(&fourier, motion.accel_g[c], motion.length, spectra + c * fourier.bins);
     for (size_t k = 0; k < fourier.bins; k++) {
-        double size = hypot(cabsf(spectra[k]), cabsf(spectra[fourier.bins + k]));
+        double size = hypotf(cabsf(spectra[k]), cabsf(spectra[fourier.bins + k]));
         qp_named values[] = {
             {"frequency", (double)k / ((double)fourier.size * motion.step)},
             {"fourier_amplitude", QP_GRAVITY * motion.step * size / sqrt(motion.components)}};

@@ -84,7 +84,7 @@ bool qp_maximise(const qp_term *terms, size_t count, int parameters, double *the
     surface at;
     survey(terms, count, parameters, theta, &at);
     for (int iteration = 0; iteration < 100; iteration++) {
-        double step[QP_MAX_PARAMETERS], before = at.value, size = 0;
+        double step[QP_MAX_PARAMETERS] = {0}, before = at.value, size = 0;
         double gain = newton_step(&at, parameters, step);
         if (isnan(gain))
             return false;

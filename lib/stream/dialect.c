@@ -153,9 +153,8 @@ static size_t find_header(const survey *seen, size_t width)
         bool names = !row->numbers && row->filled + row->first_empty >= most &&
                      row->width + 1 >= width && row->filled <= width;
         bool over_data = i + 1 < seen->count && below->numbers;
-        if (names && header == seen->count && (over_data || !row->comment))
-            header = i;
-        else if (names && over_data && (row->after_gap || width == 1))
+        bool first = header == seen->count && (over_data || !row->comment);
+        if (names && (first || (over_data && (row->after_gap || width == 1))))
             header = i;
         if (row->numbers && row->width == width && (header < i || 2 * row->filled > most + 2))
             break;

@@ -122,6 +122,7 @@ qp_status qp_npy_put_rows(qp_bytes *bytes, qp_npy_rows *held, const qp_texts *na
 {
     for (size_t c = 0; c < names->count; c++)
         held->cells.at[c].name = names->at[c];
+    /* NOLINTNEXTLINE(*DivideZero): a row has a column */
     QP_TRY(put_array(bytes, held->cells.at, held->cells.count / names->count, names->count, NULL,
                      err));
     held->cells.count = 0;

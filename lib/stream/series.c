@@ -99,7 +99,7 @@ static bool parse_stamp(const char *text, size_t *date_length, double *seconds)
         return false;
     *date_length = (size_t)(at - text);
     for (size_t i = 0; i <= strlen(at); i++)
-        copy[i] = at[i] == ',' ? '.' : at[i];
+        copy[i] = (char)(at[i] == ',' ? '.' : at[i]);
     double part[3] = {0}, zone[2] = {0};
     at = copy;
     for (int i = 0; i < 3; i++)

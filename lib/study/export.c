@@ -155,6 +155,7 @@ qp_status qp_fragility_nrml(qp_items *rows, qp_bytes *out, qp_error *err)
         double beta = number_of(row, "beta"),
                mean = number_of(row, "median") * exp(beta * beta / 2);
         bool is_pga = qp_name_is(qp_item_text(row, "measure"), "pga_g");
+        /* NOLINTNEXTLINE(*DivideZero): a structure has a limit */
         if (r % list.limits == 0)
             QP_TRY(qp_bytes_printf(
                 out, err,

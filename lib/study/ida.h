@@ -18,7 +18,8 @@ typedef struct {
 } qp_ida;
 
 /* A qp_visit. */
-qp_status qp_ida_add(qp_item *row, void *ida, qp_error *err);
+/* `context` is the qp_ida. */
+qp_status qp_ida_add(qp_item *row, void *context, qp_error *err);
 /* After the last row: sorts the curves, refuses a repeated level and notes missing ones. */
 qp_status qp_ida_settle(qp_ida *ida, qp_error *err);
 qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_output *output,

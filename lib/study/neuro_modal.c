@@ -31,20 +31,43 @@ static double twice_integrated(integrator *sums, double time)
     return value;
 }
 
-/* The network's input, every `ratio` samples: the load under a hat of that width, which is the
- * second difference of its second integral and so aliases little; and the damping. Returns the
- * load that the input is a share of. */
-static double make_input(const double *load, size_t length, double ratio, double zeta, size_t steps,
-                         float *x)
+/* The load's second integral D is how a free mass would move. `slow` gets the part of it that
+ * `count` coarse steps of `ratio` samples can hold: D under a hat of that width, which stops
+ * aliasing, less the hat's own droop. What is left lies far above resonance, where the oscillator
+ * is such a mass, and so passes by the network. `slow` needs room for one more. */
+static void find_slow_part(const double *load, size_t length, double ratio, size_t count,
+                           double *slow)
 {
     integrator sums = {load, length, 0, 0, 0};
-    double before = 0, now = 0, peak = 0;
-    for (size_t k = 0; k < steps; k++) {
-        double next = twice_integrated(&sums, (double)(k + 1) * ratio);
-        x[2 * k] = (float)((next - 2 * now + before) / (ratio * ratio));
-        peak = fmax(peak, fabsf(x[2 * k]));
+    size_t parts = (size_t)ceil(ratio);
+    double share = 1 / (double)parts, rising = 0, before = 0;
+    for (size_t k = 0; k <= count; k++) {
+        slow[k] = rising;
+        rising = 0;
+        for (size_t part = 0; part < parts; part++) {
+            double s = (double)part * share;
+            double value = share * twice_integrated(&sums, ((double)k + s) * ratio);
+            slow[k] += (1 - s) * value;
+            rising += s * value;
+        }
+    }
+    for (size_t k = 0; k < count; k++) {
+        double now = slow[k];
+        slow[k] = k ? now - (1 - share * share) / 12 * (slow[k + 1] - 2 * now + before) : 0;
         before = now;
-        now = next;
+    }
+}
+
+/* The network's input: the second difference of the slow part, and the damping. `slow` has room
+ * for steps + 2. Returns the load that the input is a share of. */
+static double make_input(const double *load, size_t length, double ratio, double zeta, size_t steps,
+                         double *slow, float *x)
+{
+    double peak = 0;
+    find_slow_part(load, length, ratio, steps + 1, slow);
+    for (size_t k = 0; k < steps; k++) {
+        x[2 * k] = (float)((slow[k + 1] - 2 * slow[k] + (k ? slow[k - 1] : 0)) / (ratio * ratio));
+        peak = fmax(peak, fabsf(x[2 * k]));
     }
     for (size_t k = 0; k < steps; k++) {
         x[2 * k] = peak > 0 ? (float)(x[2 * k] / peak) : 0;
@@ -85,10 +108,16 @@ static bool gather(const void *source, size_t index, qp_random *random, float *x
     qp_oscillators batch;
     qp_oscillators_define(&batch, &oscillator, 1, 1);
     qp_oscillators_histories(&batch, load, span, response[0], QP_BATCH);
-    double unit = OUTPUT_UNIT * make_input(load, span, (double)ratio, oscillator.zeta, STEPS, x);
-    for (size_t k = 0; k < STEPS; k++)
-        target[k] =
-            unit > 0 ? (float)(response[k * ratio][0] * pow(oscillator.omega, 2) / unit) : 0;
+    double slow[STEPS + 2];
+    double unit =
+        OUTPUT_UNIT * make_input(load, span, (double)ratio, oscillator.zeta, STEPS, slow, x);
+    integrator sums = {load, span, 0, 0, 0};
+    for (size_t k = 0; k < STEPS; k++) {
+        double fast = twice_integrated(&sums, (double)(k * ratio)) - slow[k];
+        target[k] = unit > 0
+                        ? (float)((response[k * ratio][0] - fast) * pow(oscillator.omega, 2) / unit)
+                        : 0;
+    }
     return false;
 }
 
@@ -136,25 +165,26 @@ void qp_neuro_modal_free(qp_neuro_modal *network)
     qp_learner_free(&network->learner);
 }
 
-/* Back at the load's own steps, by the cubic through four outputs. */
-static void spread(const float *y, double ratio, double unit, size_t k,
-                   const qp_mode_problem *problem)
+/* Back at the load's own steps: the free mass's motion, plus the cubic through four values of
+ * `held`, which is how far the spring and damper hold the oscillator from it. Times are in steps.
+ */
+static void spread(const double *held, double ratio, size_t k, const qp_mode_problem *problem)
 {
     const qp_oscillator *mode = &problem->oscillators[k];
-    double per_omega2 = unit / (mode->omega * mode->omega);
-    double drag = 2 * mode->zeta * PER_PERIOD / (2 * M_PI);
+    double omega = mode->omega * problem->step;
+    integrator sums = {problem->load, problem->length, 0, 0, 0};
     for (size_t n = 0; n < problem->length; n++) {
         double place = (double)n / ratio;
         size_t at = (size_t)place;
-        double s = place - (double)at, a = at > 1 ? y[at - 1] : 0, b = at ? y[at] : 0,
-               c = y[at + 1], d = y[at + 2];
+        double s = place - (double)at, a = at ? held[at - 1] : 0, b = held[at], c = held[at + 1],
+               d = held[at + 2];
         double third = (d - a) / 6 + (b - c) / 2, second = (a + c) / 2 - b,
                first = (c - a) / 2 - third;
-        double value = b + s * (first + s * (second + s * third));
-        problem->displacement[n * problem->stride + k] = per_omega2 * value;
+        double u = twice_integrated(&sums, (double)n) + b + s * (first + s * (second + s * third));
+        double v = sums.once + (first + s * (2 * second + 3 * s * third)) / ratio;
+        problem->displacement[n * problem->stride + k] = u * problem->step * problem->step;
         if (problem->resistance)
-            problem->resistance[n * problem->stride + k] =
-                unit * (value + drag * (first + s * (2 * second + 3 * s * third)));
+            problem->resistance[n * problem->stride + k] = omega * (omega * u + 2 * mode->zeta * v);
     }
 }
 
@@ -181,12 +211,16 @@ static qp_status solve_mode(const qp_neuro_modal *network, const qp_mode_problem
     alone.at_once = 1;
     longer.kind = &alone;
     qp_worker *worker;
+    double *slow = QP_NEW(&arena, double, (size_t)steps + 2);
     QP_TRY(qp_workers_create(&longer, 1, false, &arena, &worker, err));
-    double unit =
-        make_input(problem->load, problem->length, ratio, zeta, (size_t)steps, worker->batch.x);
+    double unit = make_input(problem->load, problem->length, ratio, zeta, (size_t)steps, slow,
+                             worker->batch.x);
     worker->batch.count = 1;
     qp_worker_pass(&longer, worker);
-    spread(worker->batch.y, ratio, OUTPUT_UNIT * unit, k, problem);
+    unit *= OUTPUT_UNIT * pow(PER_PERIOD * ratio / (2 * M_PI), 2);
+    for (size_t i = 1; i < (size_t)steps; i++)
+        slow[i] = unit * worker->batch.y[i] - slow[i];
+    spread(slow, ratio, k, problem);
     return QP_OK;
 }
 

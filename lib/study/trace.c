@@ -61,7 +61,7 @@ qp_status qp_trace_motion(qp_item *motion, qp_output *output, const void *contex
     QP_SCOPED(qp_items_free) qp_items rows = {0};
     QP_SCOPED(qp_item_free) qp_item scaled = {0};
     qp_point points[MAX_RUNS];
-    double levels[MAX_RUNS];
+    double levels[MAX_RUNS] = {0};
     qp_scale_basis basis;
     bool by_pga = qp_name_is(request->demands.im, "pga_g");
     QP_TRY(qp_scale_basis_find(motion, by_pga ? QP_TO_PGA : QP_TO_SA, request->period, QP_ROTD50,

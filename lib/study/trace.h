@@ -13,4 +13,4 @@ typedef struct {
 } qp_trace_request;
 
 /* A qp_transform, whose context is the request. */
-qp_status qp_trace_motion(qp_item *motion, qp_output *output, const void *request, qp_error *err);
+qp_status qp_trace_motion(qp_item *motion, qp_output *output, const void *context, qp_error *err);

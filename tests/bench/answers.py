@@ -146,6 +146,8 @@ def write(name: str, table: Iterable[Row]) -> None:
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (frames, linear, space, pushover, networks, filters)}
+    tables = {
+        table.__name__: table for table in (frames, linear, space, pushover, networks, filters)
+    }
     for chosen in sys.argv[1:] or tables:
         write(chosen, tables[chosen]())

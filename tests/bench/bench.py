@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,9 @@ def against_opensees(frame: str, motion: str, label: str) -> tuple[float, float]
     start = time.perf_counter()
     status, model, history = peer.shake(described, dt, components)
     theirs = time.perf_counter() - start
-    error = float(rows("nltha < one.npy")[0]["midr"]) / np.abs(np.diff(history) / model.heights).max()
+    error = (
+        float(rows("nltha < one.npy")[0]["midr"]) / np.abs(np.diff(history) / model.heights).max()
+    )
     remark = f"{status}, midr {100 * (error - 1):+.3f}%"
     batch = report(label, seconds("nltha < ten.npy", 2) / 10, "OpenSees", theirs, remark)
     return batch, theirs / seconds("nltha < one.npy")
@@ -77,7 +80,9 @@ def frames() -> None:
 
 
 def space() -> None:
-    motion = "gm-synth --binary --count 2 --duration 10 | gm-scale --pga 0.3 | gm-combine --in-order"
+    motion = (
+        "gm-synth --binary --count 2 --duration 10 | gm-scale --pga 0.3 | gm-combine --in-order"
+    )
     with one_core():
         for name in "six-story", "office":
             frame = f"pick --where frame={name} < {SAMPLES}/space-frames.csv"
@@ -89,10 +94,11 @@ def sweeps() -> None:
     run("for i in {1..8}; do gm-synth --binary --seed $i | gm-scale --pga 0.4 > shards/$i; done")
     alone = seconds("cat shards/* | pair frames.csv | nltha --jobs 1", 1)
     report("96 analyses, one core", alone)
+    sweep = ROOT / "pipelines" / "tools" / "sweep"
     ways = {
         "threads": "cat shards/* | pair frames.csv | nltha",
         "threads, CSV": "cat shards/* | pair --csv frames.csv | nltha",
-        "GNU parallel": f"ls shards/* | {ROOT}/pipelines/tools/sweep kept 'pair frames.csv | nltha'",
+        "GNU parallel": f"ls shards/* | {sweep} kept 'pair frames.csv | nltha'",
     }
     for way, command in ways.items():
         report(f"96 analyses, {len(CORES)} cores, {way}", seconds(command, 1), "one core", alone)
@@ -136,7 +142,12 @@ def spectra() -> None:
     pyrotd.processes = 1
     with one_core():
         theirs = timed(lambda: [elas_resp_spec(dt, a, periods) for dt, (a,) in single])
-        report(f"spectrum, {len(single)} records", seconds(f"{spectrum} < records.npy"), "gmspy", theirs)
+        report(
+            f"spectrum, {len(single)} records",
+            seconds(f"{spectrum} < records.npy"),
+            "gmspy",
+            theirs,
+        )
         rotated = pyrotd.calc_rotated_spec_accels
         theirs = timed(lambda: [rotated(dt, *a, 1 / periods, 0.05, [50]) for dt, a in pairs], 1)
         ours = seconds(f"{spectrum} < pairs.npy") / len(motions("cat pairs.npy"))
@@ -184,7 +195,12 @@ def warping() -> None:
     run("pick --binary < pair.csv > pair.npy")
     with one_core():
         theirs = timed(lambda: dtw.distance_fast(a, b, inner_dist="euclidean", use_pruning=False))
-        report("dtw, 9,000 samples", seconds("dtw --truth a --pred b < pair.npy", 5), "dtaidistance", theirs)
+        report(
+            "dtw, 9,000 samples",
+            seconds("dtw --truth a --pred b < pair.npy", 5),
+            "dtaidistance",
+            theirs,
+        )
 
 
 def networks() -> None:
@@ -194,7 +210,12 @@ def networks() -> None:
         theirs = np.max([rates(name, threads) for threads in {1, len(CORES)}], axis=0)
         ours = seconds(f"{train} > model", 1) * 1000 / count
         report(f"{name}, training on 1,000", ours, "PyTorch", 1000 / theirs[0])
-        report(f"{name}, predicting 1,000", seconds(predict, 2) * 1000 / unseen, "PyTorch", 1000 / theirs[1])
+        report(
+            f"{name}, predicting 1,000",
+            seconds(predict, 2) * 1000 / unseen,
+            "PyTorch",
+            1000 / theirs[1],
+        )
 
     random = np.random.default_rng(1)
     inputs = ",".join("abcdefghijklm")
@@ -216,22 +237,40 @@ def networks() -> None:
     windows = "window --target a --known b,c,d,e,f,g < train.npy | holdout --test 1 --shares 1,0,1"
     run(f"{windows} --csv | sed 's/,test,/,valid,/' | pick --binary > windows.npy")
     for name in "lstm", "sdan":
-        compare(name, f"train --model {name} --epochs 1 < windows.npy", 3072, "predict model < unseen.npy", 3072)
-    report("sdan, forecasting 3,000 samples", seconds("predict model < record.npy"), "the paper", 3.05)
+        compare(
+            name,
+            f"train --model {name} --epochs 1 < windows.npy",
+            3072,
+            "predict model < unseen.npy",
+            3072,
+        )
+    report(
+        "sdan, forecasting 3,000 samples", seconds("predict model < record.npy"), "the paper", 3.05
+    )
 
 
 def tables() -> None:
     import pandas as pd
 
+    def copy(path: str) -> None:
+        pd.read_csv(path).to_csv("copy.csv", index=False)
+
     run("gm-synth --count 100 --duration 50 > series.csv; pick --binary < series.csv > series.npy")
     run("gm-synth --count 50 | intensity-measures --period 1 > measures.csv")
     run("gm-scale --factor 0.001:4:0.001 < measures.csv > table.csv")
     for name in "series", "table":
-        theirs = timed(lambda name=name: pd.read_csv(f"{name}.csv").to_csv("copy.csv", index=False), 1)  # type: ignore[misc]
-        report(f"gm-scale, {name} as CSV", seconds(f"gm-scale --factor 2 < {name}.csv"), "pandas", theirs)
+        theirs = timed(partial(copy, f"{name}.csv"), 1)
+        report(
+            f"gm-scale, {name} as CSV",
+            seconds(f"gm-scale --factor 2 < {name}.csv"),
+            "pandas",
+            theirs,
+        )
     report("gm-scale, series as binary", seconds("gm-scale --factor 2 < series.npy"))
     for name in "pair", "nltha", "gm-read", "predict":
-        report(f"start-up of {name}", seconds(f"for i in {{1..100}}; do {name} --version; done") / 100)
+        report(
+            f"start-up of {name}", seconds(f"for i in {{1..100}}; do {name} --version; done") / 100
+        )
 
 
 JOBS = frames, space, sweeps, linear, spectra, matching, reading, warping, networks, tables

@@ -218,7 +218,7 @@ def build_space(f: Frame) -> Model:
     line_load = mass * GRAVITY / (xs[-1] * len(ys) + ys[-1] * len(xs))
     ops.eleLoad("-ele", *beams, "-type", "-beamUniform", -line_load, 0.0)
     floors = [[centre] for centre in centres]
-    return Model(floors, heights, 2 * math.pi / omegas, dict.fromkeys(centres, mass), 2)
+    return Model(floors, heights, 2 * math.pi / omegas, dict.fromkeys(centres, float(mass)), 2)
 
 
 def configure(directions: int, elastic: bool = False) -> None:
@@ -280,7 +280,11 @@ def push(f: Frame, pattern: str, step: float, steps: int) -> list[tuple[float, f
     """The roof's displacement and the base shear, until they no longer converge."""
     model = build_plane(f)
     shape = [sum(ops.nodeEigenvector(n, 1, 1) for n in row) for row in model.floors]
-    shares = {"mode": shape, "triangular": np.cumsum(model.heights), "uniform": model.heights * 0 + 1}
+    shares: dict[str, Any] = {
+        "mode": shape,
+        "triangular": np.cumsum(model.heights),
+        "uniform": model.heights * 0 + 1,
+    }
     loads = {
         node: float(share) * model.masses[node]
         for share, row in zip(list(shares[pattern]), model.floors, strict=True)
@@ -304,7 +308,7 @@ def push(f: Frame, pattern: str, step: float, steps: int) -> list[tuple[float, f
                 return True
         return False
 
-    curve = []
+    curve: list[tuple[float, float]] = []
     while len(curve) < steps and advance():
         curve.append((float(model.sways()[0, -1]), float(ops.getTime())))
     return curve

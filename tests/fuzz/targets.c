@@ -28,7 +28,7 @@ static void parse_stream(const char *path, qp_error *err)
         QP_SCOPED(qp_file_close) int sink = memfd_create("sink", 0);
         QP_SCOPED(qp_output_free) qp_output output = {.fd = sink, .encoding = encoding};
         qp_status status = qp_input_open(&input, path, err);
-        while (status == QP_OK && (status = qp_input_next(&input, &item, err)) == QP_OK)
+        while (status == QP_OK && qp_input_next(&input, &item, err) == QP_OK)
             status = qp_output_put(&output, &item, err);
     }
 }

@@ -38,8 +38,8 @@ int main(void)
         CHECK(!qp_number_parse(refused[i], &(double){0}));
     for (int i = 0; i < 10000; i++) {
         float x = (float)qp_random_uniform(&random, -60, 60), y = exp2f(x);
-        CHECK_NEAR(qp_exp2(qp_splat(x))[0], exp2(x), 5e-7 * y);
-        CHECK_NEAR(qp_log2(qp_splat(y))[QP_LANES - 1], log2(y), 3e-7 + 1e-7 * fabsf(x));
+        CHECK_NEAR(qp_exp2(qp_splat(x))[0], exp2((double)x), 5e-7 * y);
+        CHECK_NEAR(qp_log2(qp_splat(y))[QP_LANES - 1], log2((double)y), 3e-7 + 1e-7 * fabsf(x));
     }
     return failures > 0;
 }
