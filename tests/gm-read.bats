@@ -22,7 +22,21 @@ at2() {
     lines 'a title' '3 0.02' 0.5 -0.25 1 >in.txt && expect counted --units g
     printf '\xef\xbb\xbfTitle\r\n\r\nTime (s);Acc (g)\r\n0;0,5\r\n0,02;-0,25\r\n;\r\n0,04;1\r\n' >in.txt && expect spreadsheet
     lines 'Time[ms] Accel[g] Vel[cm/s]' '0 0.5 9' '20 -0.25 9' '40 1 9' >in.txt && expect named
+    lines time_ms,accel_g 0,5 20,-2 40,1 >whole.txt
+    is "$(gm-read whole.txt | values accel_g)" "5 -2 1"
+    lines accel_g,time 0.5,0 -0.25,0.02 1,0.04 >in.txt && expect reversed
     lines 0,5 -0,25 1,0 >in.txt && expect commas --units g --dt 0.02
+}
+
+@test "a damaged row near the top is refused, not taken for the header" {
+    lines time,accel_g 'about 0,1' 1,0.2 2,0.3 3,0.4 >first.txt
+    refuses 'line 2.*not a row' 'gm-read first.txt'
+    lines '0 1' '1 2x' '2 3' '3 4' '4 5' >second.txt
+    refuses 'line 2.*not a row' 'gm-read --units g second.txt'
+    for cell in lost '#DIV/0!' n/a; do
+        lines 0.1 "$cell" 0.3 0.4 0.5 >single.txt
+        refuses 'line 2' 'gm-read --units g --dt 0.01 single.txt'
+    done
 }
 
 @test "a file's own units and step win, so that nothing is converted twice" {

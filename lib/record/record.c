@@ -19,7 +19,8 @@ qp_status qp_record_parse(qp_record *record, qp_error *err)
         if (formats[i]->recognise(record))
             return formats[i]->read(record, err);
     }
-    return qp_fail(err, "is in no known format, and holds no columns of numbers");
+    return qp_fail(err, "is in no known format, and has no rows of numbers alone; for a table with "
+                        "text columns, use series");
 }
 
 qp_status qp_record_read(qp_record *record, const char *path, qp_record_hints hints, qp_error *err)

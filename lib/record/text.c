@@ -30,7 +30,8 @@ static bool is_blank(const char *line)
 /* Numbers alone; also NaN and its kin, so that they are refused and not taken for a header. */
 static bool is_data(const char *line)
 {
-    static const char *const words[] = {"nan", "inf", "#n/a"};
+    static const char *const words[] = {"nan",  "inf",     "na",      "n/a",
+                                        "#n/a", "#div/0!", "#value!", "#num!"};
     const char *at = line + strspn(line, "0123456789+-.,; \t\"");
     while (at > line && *at && strchr("eEdD", *at) && strchr("0123456789.", at[-1]))
         at += 1 + strspn(at + 1, "0123456789+-.,; \t\"");
@@ -103,25 +104,59 @@ static qp_status read_rows(qp_record *record, table *data, qp_error *err)
     return QP_OK;
 }
 
-/* Splits the line above the samples; a bracketed unit stays with the name before it. */
-static size_t read_names(qp_record *record, table *data)
+/* The nearest line above that is not blank, counted from one; else zero. */
+static size_t line_above(const qp_record *record, size_t line)
 {
-    size_t line = data->first_line, count = 0;
     while (line > 0 && is_blank(qp_line(record, line - 1)))
         line--;
-    const char *at = line ? qp_line(record, line - 1) : "";
+    return line;
+}
+
+/* Whether the line has `width` cells. A bracketed unit stays with the name before it. */
+static bool split(qp_record *record, const char *at, size_t width, const char *cells[MAX_NAMED])
+{
+    size_t count = 0;
     const char *gaps = strpbrk(at, ";\t") ? ";\t" : strchr(at, ',') ? "," : " ";
     for (at += strspn(at, "#% "); *(at += strspn(at, gaps)) && count < MAX_NAMED;) {
         const char *end = at + strcspn(at, gaps), *next = end + strspn(end, " ");
         if (*next == '(' || *next == '[')
             end = next + strcspn(next, gaps);
-        data->names[count++] = qp_trimmed(record, at, (size_t)(end - at));
+        cells[count++] = qp_trimmed(record, at, (size_t)(end - at));
         at = end;
     }
-    if (count == data->width && !*at)
+    return count == width && !*at;
+}
+
+static size_t read_names(qp_record *record, table *data)
+{
+    size_t line = line_above(record, data->first_line);
+    if (line && split(record, qp_line(record, line - 1), data->width, data->names))
         return line - 1;
     memset(data->names, 0, sizeof data->names);
     return data->first_line;
+}
+
+static bool is_heading(const char *line)
+{
+    return strcasestr(line, "time") || strcasestr(line, "acc") || !isnan(qp_text_unit(line));
+}
+
+/* A damaged row near the top would pass for the header's last line, and take the rows above with
+ * it. It has a row's shape, and follows another row or the columns' names. */
+static qp_status refuse_damaged_start(qp_record *record, const table *data, qp_error *err)
+{
+    const char *cells[MAX_NAMED];
+    size_t line = line_above(record, data->first_line),
+           before = line ? line_above(record, line - 1) : 0;
+    if (!before || !data->names[0])
+        return QP_OK;
+    const char *suspect = qp_line(record, line - 1), *above = qp_line(record, before - 1);
+    bool follows = is_data(above) ? data->width > 1 || strpbrk(above, ".,")
+                                  : data->width > 1 && is_heading(above);
+    if (follows && split(record, above, data->width, cells) && !is_heading(suspect) &&
+        (data->width == 1 || strpbrk(suspect, "0123456789")) && !is_data(suspect))
+        return qp_fail(err, "line %zu: '%.40s' is not a row of numbers", line, suspect);
+    return QP_OK;
 }
 
 static double *column(qp_record *record, const table *data, size_t at)
@@ -145,7 +180,7 @@ static bool rises(const table *data, size_t at)
 
 static bool is_named_time(const table *data, size_t at)
 {
-    return at + 1 < data->width && at < MAX_NAMED && data->names[at] &&
+    return data->width > 1 && at < MAX_NAMED && data->names[at] &&
            strncasecmp(data->names[at], "time", 4) == 0;
 }
 
@@ -156,6 +191,25 @@ static bool counts_rows(const table *data)
         if (x[i * data->width] != x[0] + (double)i)
             return false;
     return (x[0] == 0 || x[0] == 1) && !is_named_time(data, 0);
+}
+
+/* A column that is named time may stand anywhere. */
+static void put_time_first(table *data)
+{
+    size_t at = 1;
+    while (at < QP_MIN(data->width, (size_t)MAX_NAMED) && !is_named_time(data, at))
+        at++;
+    if (!is_named_time(data, at) || is_named_time(data, 0) ||
+        (at == 1 && data->width > 2 && counts_rows(data)))
+        return;
+    const char *name = data->names[at];
+    memmove(data->names + 1, data->names, at * sizeof name);
+    data->names[0] = name;
+    for (size_t row = 0; row + at < data->numbers.count; row += data->width) {
+        double *cells = data->numbers.at + row, time = cells[at];
+        memmove(cells + 1, cells, at * sizeof time);
+        cells[0] = time;
+    }
 }
 
 /* Wrapped samples run smoothly along the rows; separate channels, down the columns. */
@@ -211,15 +265,27 @@ static qp_status add_columns(qp_record *record, const table *data, size_t first,
     return record->traces.count ? QP_OK : refusal;
 }
 
+/* Under "time,accel", a row such as 0,12 is two whole numbers. */
+static bool has_comma_header(const qp_record *record, size_t first_line)
+{
+    size_t line = line_above(record, first_line);
+    const char *names = line ? qp_line(record, line - 1) : "";
+    return strncasecmp(names, "time", 4) == 0 && strchr(names, ',') &&
+           !strpbrk(qp_line(record, first_line), " \t;\"");
+}
+
 static qp_status read(qp_record *record, qp_error *err)
 {
     QP_SCOPED(table_free)
     table data = {.first_line = find_start(record), .stated_count = NAN, .stated_step = NAN};
-    qp_lines_use_points(&record->lines, data.first_line);
+    if (!has_comma_header(record, data.first_line))
+        qp_lines_use_points(&record->lines, data.first_line);
     QP_TRY(read_rows(record, &data, err));
     if (!data.rows)
         return qp_fail(err, "holds no samples");
     size_t names_line = read_names(record, &data), first = 0;
+    QP_TRY(refuse_damaged_start(record, &data, err));
+    put_time_first(&data);
     qp_trace trace = {.event = qp_labelled(record, data.first_line, "event:"),
                       .station = qp_labelled(record, data.first_line, "station:"),
                       .component = qp_labelled(record, data.first_line, "component:"),
