@@ -19,7 +19,7 @@ typedef struct {
     bool log_x, log_y, from_zero;
     double x_most, y_most; /* zero to fit the data */
     bool is_wide;          /* panels lie one above another */
-    const char *legend;    /* where, in gnuplot's words; NULL for top right */
+    const char *legend;    /* where, in gnuplot's words; NULL for top right, beside a wide panel */
     qp_index panels, identities, colours, dashes;
     QP_LIST(qp_curve) curves;
     qp_arena arena;

@@ -132,7 +132,7 @@ static qp_status put_script(const qp_figure *figure, bool as_png, qp_bytes *scri
     size_t width = is_wide       ? 1000
                    : panels == 1 ? 760
                                  : 460 * across,
-           height = panels == 1 ? 500 : (is_wide ? 250 : 420) * down;
+           height = panels == 1 ? 500 : (is_wide ? 290 : 420) * down;
     QP_TRY(qp_bytes_printf(
         script, err,
         "set encoding utf8\nset terminal %s size %zu,%zu noenhanced font 'sans,%d' background "
@@ -140,7 +140,9 @@ static qp_status put_script(const qp_figure *figure, bool as_png, qp_bytes *scri
         "set grid lc rgb '#e4e4e4' lt 1\nset border 3 lc rgb '#555555'\nset tics nomirror out\n"
         "set boxwidth 0.7 relative\nset key %s samplen 3\n",
         as_png ? "pngcairo" : "svg", width, height, as_png ? 10 : 13,
-        figure->legend ? figure->legend : "top right"));
+        figure->legend ? figure->legend
+        : is_wide      ? "outside top right"
+                       : "top right"));
     QP_TRY(put_axis('x', figure->x_label, figure->log_x, figure->from_zero, figure->x_most, script,
                     err));
     QP_TRY(put_axis('y', figure->y_label, figure->log_y, figure->from_zero, figure->y_most, script,
