@@ -97,3 +97,13 @@ SMALL=(--layers "16,16" --epochs 40)
     { law 50 && echo 1,,1; } | train --model mlp --inputs a,b --target y --epochs 1 2>notes >model
     grep -q 'missing value: 1' notes
 }
+
+@test "var simulates a measured building about as well as an ARX(4,4), 0.402" {
+    needs_shared
+    for set in train valid test; do
+        zcat "$SHARED/hotel/$set.csv.gz" | awk -F, -v set=$set 'NR == 1 { print "set," $0 } NR > 1 && $2 < 50 { print set "," $0 }'
+    done | pick --binary >hotel.npy
+    window --target acc_roof --known ground --length 100 --horizon 10 <hotel.npy | train --model var >model
+    pick --where set=test <hotel.npy | predict model --from-rest | score --truth acc_roof --pred acc_roof_pred --by event |
+        each '{ mean += c["nrmse"] / 6 } END { near(mean, 0.402, 0.05) }'
+}

@@ -54,16 +54,20 @@ typedef struct {
     double rate;
 } qp_schedule;
 
+typedef struct qp_learner qp_learner;
+
 typedef struct {
     qp_examples train, valid;
+    /* For windows: the mean squared error when the validation series are predicted whole, each
+     * horizon from the last one's output. Its source is that of `valid`. */
+    double (*rollout_loss)(const void *source, const qp_learner *learner, qp_batch *batch,
+                           void *workspace);
     qp_schedule schedule;
     size_t stride;          /* between windows */
     const char *checkpoint; /* may be NULL */
     qp_cli *cli;            /* its jobs, seed and progress */
     qp_doubles history;     /* for each epoch: training loss, validation loss, rate */
 } qp_training;
-
-typedef struct qp_learner qp_learner;
 
 typedef struct {
     const char *name;

@@ -183,28 +183,30 @@ static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
     for (size_t r = 0; goes_on && r < QP_COUNT(ridges); r++) {
         if (!factorise(products, width, ridges[r], factor))
             continue;
-        double least_unstable = INFINITY;
+        goes_on = false;
         for (long order = *(bool *)learner->state ? 1 : highest; order <= highest;
              order += (order + 2) / 3) {
             solve(learner, factor, width, order, rows);
-            double loss = qp_learner_loss(learner, workers, jobs, &training->valid);
             if (!is_stable(learner, rows)) {
-                least_unstable = fmin(least_unstable, loss);
-            } else if (loss < 0.98 * least) {
+                goes_on = true;
+                continue;
+            }
+            double loss = training->rollout_loss(training->valid.source, learner, &workers->batch,
+                                                 workers->workspace);
+            if (loss < 0.98 * least) {
                 least = loss;
                 best_order = order;
                 best_ridge = ridges[r];
             }
         }
-        goes_on = least_unstable < 0.98 * least || !isfinite(least);
     }
     if (!isfinite(least))
         return qp_fail(
             err, "every fit grows without bound; remove the series' trend, or change --order");
     factorise(products, width, best_ridge, factor);
     solve(learner, factor, width, best_order, rows);
-    double row[] = {sqrt(qp_learner_loss(learner, workers, jobs, &training->train)), sqrt(least),
-                    NAN};
+    double row[] = {sqrt(qp_learner_loss(learner, workers, jobs, &training->train)),
+                    sqrt(qp_learner_loss(learner, workers, jobs, &training->valid)), NAN};
     for (size_t i = 0; i < QP_COUNT(row); i++)
         QP_TRY(QP_APPEND(&training->history, row[i], err));
     return QP_OK;

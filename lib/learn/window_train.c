@@ -24,6 +24,7 @@ typedef struct recorded {
     qp_doubles origin;      /* taken from each channel, so that floats keep its digits */
     QP_LIST(float) samples; /* all series end to end, x channels */
     QP_LIST(stretch) series;
+    float *rolled; /* room for the longest of them */
     qp_roster roster;
     window_set sets[2];
     qp_arena arena;
@@ -151,6 +152,34 @@ static bool gather(const void *source, size_t index, qp_random *random, float *x
     return false;
 }
 
+static double rollout_loss(const void *source, const qp_learner *learner, qp_batch *batch,
+                           void *workspace)
+{
+    const recorded *data = ((const window_set *)source)->data;
+    const qp_architecture *shape = data->shape;
+    size_t channels = (size_t)shape->channels, steps = (size_t)shape->steps;
+    size_t horizon = (size_t)shape->horizon, own = (size_t)shape->predicted, count = 0;
+    qp_batch one = {.count = 1, .x = batch->x, .y = batch->y};
+    double squares = 0;
+    for (size_t s = 0; s < data->series.count; s++) {
+        stretch series = data->series.at[s];
+        if (!data->roster.validates.at[s])
+            continue;
+        memcpy(data->rolled, data->samples.at + series.first * channels,
+               series.length * channels * sizeof(float));
+        for (size_t at = 0; at + steps + horizon <= series.length; at += horizon) {
+            qp_window_gather(shape, data->rolled + at * channels, one.x);
+            learner->kind->pass(learner, workspace, &one);
+            for (size_t i = 0; i < horizon * own; i++, count++) {
+                float *sample = &data->rolled[(at + steps + i / own) * channels + i % own];
+                squares += pow((double)one.y[i] - *sample, 2);
+                *sample = one.y[i];
+            }
+        }
+    }
+    return squares / (double)count;
+}
+
 qp_status qp_window_train(qp_learner *learner, double noise, qp_training *training, qp_error *err)
 {
     QP_SCOPED(recorded_free) recorded data = {.noise = noise, .shape = &learner->shape};
@@ -160,6 +189,11 @@ qp_status qp_window_train(qp_learner *learner, double noise, qp_training *traini
     if (data.series.count == 1)
         QP_TRY(split_tail(&data, err));
     QP_TRY(normalise(&data, learner, err));
+    size_t longest = 0;
+    for (size_t s = 0; s < data.series.count; s++)
+        longest = QP_MAX(longest, data.series.at[s].length);
+    data.rolled = QP_NEW(&data.arena, float, longest *qp_window_channels(windowing));
+    QP_TRY(qp_arena_check(&data.arena, err));
     for (size_t s = 0; s < data.series.count; s++)
         for (size_t w = 0; w < qp_window_count(windowing, data.series.at[s].length); w++)
             QP_TRY(QP_APPEND(&data.sets[data.roster.validates.at[s]].starts,
@@ -167,6 +201,7 @@ qp_status qp_window_train(qp_learner *learner, double noise, qp_training *traini
     data.sets[0].data = data.sets[1].data = &data;
     training->train = (qp_examples){data.sets[0].starts.count, gather, &data.sets[0]};
     training->valid = (qp_examples){data.sets[1].starts.count, gather, &data.sets[1]};
+    training->rollout_loss = rollout_loss;
     training->stride = (size_t)windowing->stride;
 
     qp_architecture *shape = &learner->shape;
