@@ -54,6 +54,10 @@ static qp_status start(qp_input *input, qp_error *err)
 
 qp_status qp_input_next(qp_input *input, qp_item *item, qp_error *err)
 {
+    /* Loops walk these by pointer, which C does not allow on a null one even where they are empty.
+     */
+    QP_TRY(QP_RESERVE(&item->keys, 1, err));
+    QP_TRY(QP_RESERVE(&item->channels, 1, err));
     if (!input->started)
         QP_TRY_IN(start(input, err), err, "%s", input->name);
     qp_item_clear(item);

@@ -52,6 +52,7 @@ static qp_status parse_report(qp_bytes *report, qp_item *results, qp_error *err)
     for (size_t i = 0; i < report->count; i++)
         if (!report->at[i] || report->at[i] == '\r')
             report->at[i] = '\n';
+    QP_TRY(QP_RESERVE(&results->keys, 1, err));
     char *rest = NULL;
     for (char *line = strtok_r(report->at, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         char *end = line += strspn(line, " \t");

@@ -9,10 +9,11 @@ import sys
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import opensees_frames as peer
 import torch
-from filters import ROOT, SAMPLES, motions, rows
 from scipy import signal
+
+import opensees_frames as peer
+from filters import ROOT, SAMPLES, motions, rows
 from torch_networks import MODELS
 
 Row = list[object]

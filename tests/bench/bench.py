@@ -17,6 +17,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+
 from filters import ROOT, SAMPLES, motions, rows, run, seconds
 
 RECORDS = Path(os.environ.get("RECORDS") or SAMPLES / "records").resolve()
