@@ -38,6 +38,7 @@ qp_status qp_fragility_structures(qp_items *rows, const char ***labels, qp_arena
     /* Where numbers alone tell structures apart, a limit that comes again starts the next. */
     QP_SCOPED(qp_index_free) qp_index pairs = {0};
     QP_SCOPED(qp_list_free) qp_sizes repeats = {0};
+    QP_TRY(QP_RESERVE(&repeats, rows->count, err));
     for (size_t r = 0, pair; r < rows->count; r++) {
         names[r] = names[r] ? names[r] : "structure";
         QP_TRY(qp_index_add(

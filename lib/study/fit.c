@@ -205,8 +205,8 @@ static qp_status resample(problem *fit, const qp_fit_request *request, qp_error 
     size_t wanted = (size_t)request->resamples, made = 0, n = fit->recordings.count;
     qp_random random = qp_random_start((uint64_t)request->seed, 0);
     bool of_counts = fit->recordings.at[n - 1] == 0;
-    fit->redraws = of_counts ? &random : NULL;
     QP_TRY(QP_RESERVE(&logs, 2 * fit->count * wanted, err));
+    fit->redraws = of_counts ? &random : NULL;
     for (size_t r = 0; r < wanted && (of_counts || n > 3); r++) {
         qp_estimate estimates[QP_MAX_LIMITS];
         for (size_t i = 0; i < n; i++)
@@ -221,6 +221,7 @@ static qp_status resample(problem *fit, const qp_fit_request *request, qp_error 
         }
         made++;
     }
+    fit->redraws = NULL;
     fit->redraws = NULL;
     double p = (1 + request->confidence) / 2, freedom = (double)n - 1;
     double reach =
