@@ -222,7 +222,6 @@ static qp_status resample(problem *fit, const qp_fit_request *request, qp_error 
         made++;
     }
     fit->redraws = NULL;
-    fit->redraws = NULL;
     double p = (1 + request->confidence) / 2, freedom = (double)n - 1;
     double reach =
         of_counts ? qp_normal_quantile(p) : qp_student_quantile(p, freedom) * sqrt(1 + 1 / freedom);
