@@ -27,8 +27,7 @@ static qp_status match(qp_item *item, qp_output *output, const void *context, qp
     qp_motion_drop_integrals(item);
     QP_TRY(qp_motion_read(item, &motion, err));
     if (item->channels.count > (size_t)motion.components)
-        return qp_fail(err,
-                       "has channels that are not ground motion, and would no longer match it");
+        return qp_fail(err, "has channels that are not ground motion, and would not match it");
     QP_TRY(qp_match(&motion, set->target, set->tolerance, &misfit, err));
     qp_motion_keys_drop(item);
     qp_named results[] = {{"misfit", misfit}, {"matched", misfit <= set->tolerance}};

@@ -224,6 +224,12 @@ static qp_status add_shape(qp_chart *chart, qp_item *row, const char *column, co
     if (!curve->points.count)
         QP_TRY(qp_curve_add(curve, 0, 0, err));
     place = (double)curve->points.count / 2;
+    if (qp_item_has(row, "effective_mass") && qp_item_has(row, "mass_share")) {
+        double mass, share; /* times the root of the total mass, shapes are near one */
+        QP_TRY(qp_item_number(row, "effective_mass", &mass, err));
+        QP_TRY(qp_item_number(row, "mass_share", &share, err));
+        shape *= sqrt(mass / share);
+    }
     return qp_curve_add(curve, shape, place, err);
 }
 
@@ -235,7 +241,7 @@ qp_status qp_chart_modes(qp_item *row, void *context, qp_error *err)
     QP_TRY(qp_item_need_number(row, "mode", &mode, err));
     if (qp_item_has(row, "mass_share"))
         QP_TRY(qp_item_number(row, "mass_share", &share, err));
-    chart->figure.x_label = "mass-normalised shape";
+    chart->figure.x_label = "mode shape";
     chart->figure.y_label = qp_item_key(row, "story") ? "floor" : "freedom";
     chart->figure.legend = "below";
     if (mode > 6 || share < 1e-4)

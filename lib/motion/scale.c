@@ -13,7 +13,7 @@ static qp_status measure_motion(const qp_item *item, qp_combination combination,
     for (size_t i = 0; i < item->channels.count; i++)
         if (!qp_motion_is_channel(item->channels.at[i].name) &&
             !qp_motion_is_integral(item->channels.at[i].name))
-            return qp_fail(err, "channel %s is not ground motion, and would no longer match it",
+            return qp_fail(err, "channel %s is not ground motion, and would not match it",
                            item->channels.at[i].name);
     double period = basis->scaling == QP_TO_SA ? basis->period : 0;
     return qp_spectrum_sa(&motion, &period, 1, QP_USUAL_DAMPING, combination, &basis->measure, err);

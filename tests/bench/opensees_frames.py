@@ -277,7 +277,7 @@ def shake(f: Frame, dt: float, components: list[Array]) -> tuple[str, Model, Arr
 
 
 def push(f: Frame, pattern: str, step: float, steps: int) -> list[tuple[float, float]]:
-    """The roof's displacement and the base shear, until they no longer converge."""
+    """The roof's displacement and the base shear, as far as they converge."""
     model = build_plane(f)
     shape = [sum(ops.nodeEigenvector(n, 1, 1) for n in row) for row in model.floors]
     shares: dict[str, Any] = {
