@@ -39,8 +39,7 @@ static qp_status add_noise(qp_item *series, qp_output *output, const void *conte
     const settings *set = context;
     QP_SCOPED(qp_item_free) qp_item noisy = {0};
     const double *values;
-    if (!qp_item_is_series(series))
-        return qp_fail(err, "needs series, and has no column time");
+    QP_TRY(qp_item_need_series(series, err));
     for (size_t i = 0; i < set->columns.count; i++)
         QP_TRY(qp_item_need_channel(series, set->columns.at[i], &values, err));
     for (size_t i = 0; i < set->levels.count; i++) {

@@ -127,6 +127,22 @@ QP_INLINE float qp_sum(qp_vf x)
     return sum;
 }
 
+/* Both run on to a whole vector past `count`. */
+QP_INLINE float qp_dot(const float *a, const float *b, size_t count)
+{
+    qp_vf sum = {0};
+    for (size_t i = 0; i < count; i += QP_LANES)
+        sum += qp_load(a + i) * qp_load(b + i);
+    return qp_sum(sum);
+}
+
+QP_INLINE void qp_add_multiple(float *restrict to, float factor, const float *restrict from,
+                               size_t count)
+{
+    for (size_t i = 0; i < count; i += QP_LANES)
+        *(qp_vf *)(to + i) += factor * *(const qp_vf *)(from + i);
+}
+
 /* 2^x to 3e-7, with x held to [-100, 100] so that products stay normal. */
 QP_INLINE qp_vf qp_exp2(qp_vf x)
 {

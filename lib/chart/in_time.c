@@ -9,8 +9,7 @@ enum { MAX_SERIES = 12 };
 static qp_status next_panel(qp_chart *chart, qp_item *series, const char **panel, qp_error *err)
 {
     static const char *const names[] = {"record", "frame", "story", "scale", "noise"};
-    if (!qp_item_is_series(series))
-        return qp_fail(err, "needs series, and has no column time");
+    QP_TRY(qp_item_need_series(series, err));
     chart->figure.is_wide = true;
     chart->figure.x_label = "time (s)";
     const char *label = qp_chart_label(series, names, QP_COUNT(names));

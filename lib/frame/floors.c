@@ -31,13 +31,6 @@ size_t qp_floors_entry(const qp_floors *floors, size_t i, size_t j)
     return block * block_size(floors) + i % floors->stride * floors->stride + j % floors->stride;
 }
 
-QP_INLINE void add_multiple(float *restrict to, float factor, const float *restrict from,
-                            size_t stride)
-{
-    for (size_t i = 0; i < stride; i += QP_LANES)
-        *(qp_vf *)(to + i) += factor * *(const qp_vf *)(from + i);
-}
-
 /* Gauss-Jordan, in place and without exchanges. */
 static size_t invert(float *block, size_t width, size_t stride)
 {
@@ -60,7 +53,7 @@ static size_t invert(float *block, size_t width, size_t stride)
             if (i == k || factor == 0)
                 continue;
             row[home] = qp_where(~is_k, row[home]);
-            add_multiple((float *)row, -factor, (float *)pivot_row, stride);
+            qp_add_multiple((float *)row, -factor, (float *)pivot_row, stride);
         }
     }
     return negative;
@@ -73,8 +66,8 @@ static void add_product(float *to, float sign, const float *sparse, const float 
     for (size_t i = 0; i < width; i++)
         for (size_t k = 0; k < width; k++)
             if (sparse[i * stride + k] != 0)
-                add_multiple(to + i * stride, sign * sparse[i * stride + k], dense + k * stride,
-                             stride);
+                qp_add_multiple(to + i * stride, sign * sparse[i * stride + k], dense + k * stride,
+                                stride);
 }
 
 size_t qp_floors_factor(qp_floors *floors)

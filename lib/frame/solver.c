@@ -11,16 +11,7 @@ static const float OVERSHOOT = 0.8F;
 
 float qp_solver_dot(const qp_solver *solver, const float *a, const float *b)
 {
-    qp_vf sum = {0};
-    for (size_t i = 0; i < solver->structure.size; i += QP_LANES)
-        sum += *(const qp_vf *)(a + i) * *(const qp_vf *)(b + i);
-    return qp_sum(sum);
-}
-
-static void add_multiple(const qp_solver *solver, float *to, float factor, const float *from)
-{
-    for (size_t i = 0; i < solver->structure.size; i += QP_LANES)
-        *(qp_vf *)(to + i) += factor * *(const qp_vf *)(from + i);
+    return qp_dot(a, b, solver->structure.size);
 }
 
 static void evaluate(qp_solver *solver, qp_pass *pass)
@@ -57,9 +48,9 @@ static void hold_roof(qp_solver *solver)
         -qp_structure_floor_sway(structure, solver->correction, roof, solver->direction) /
         qp_structure_floor_sway(structure, solver->pattern_response, roof, solver->direction);
     solver->load_factor += change;
-    add_multiple(solver, solver->load, change, solver->pattern);
-    add_multiple(solver, solver->residual, change, solver->pattern);
-    add_multiple(solver, solver->correction, change, solver->pattern_response);
+    qp_add_multiple(solver->load, change, solver->pattern, structure->size);
+    qp_add_multiple(solver->residual, change, solver->pattern, structure->size);
+    qp_add_multiple(solver->correction, change, solver->pattern_response, structure->size);
 }
 
 /* Solves for the correction, and returns the energy that it and the sections' would release. */

@@ -75,14 +75,6 @@ qp_attention_work qp_attention_work_take(const qp_self_attention *layer, size_t 
     };
 }
 
-static float dot(const float *a, const float *b, size_t count)
-{
-    qp_vf sum = {0};
-    for (size_t i = 0; i < count; i += QP_LANES)
-        sum += qp_load(a + i) * qp_load(b + i);
-    return qp_sum(sum);
-}
-
 static float row_mean(qp_rows rows, size_t row, size_t count)
 {
     qp_vf sum = {0};
@@ -100,7 +92,7 @@ static void fold_values(const qp_self_attention *layer, const qp_parameters *par
             row_mean(qp_tensor_in(&layer->value.weight, parameters->values), k, layer->size);
     float bias = row_mean(qp_tensor_in(&layer->value.bias, parameters->values), 0, layer->size);
     for (size_t t = 0; t < work->steps; t++)
-        work->value[t] = bias + dot(x.at + t * x.stride, work->folded, inputs);
+        work->value[t] = bias + qp_dot(x.at + t * x.stride, work->folded, inputs);
 }
 
 /* Turns a row of scores into weights, and returns the weighted sum of the values. */

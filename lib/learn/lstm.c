@@ -36,7 +36,7 @@ static qp_status build(qp_learner *learner, qp_error *err)
 static void prime(qp_learner *learner)
 {
     const network *net = learner->state;
-    qp_lstm_prime(&net->lstm, &learner->parameters, 1);
+    qp_lstm_prime(&net->lstm, &learner->parameters);
 }
 
 static void *take_workspace(const qp_learner *learner, bool learns, qp_arena *arena)

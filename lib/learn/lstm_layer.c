@@ -15,10 +15,11 @@ qp_lstm qp_lstm_declare(qp_parameters *parameters, size_t inputs, size_t units,
     return layer;
 }
 
-void qp_lstm_prime(const qp_lstm *layer, qp_parameters *parameters, float forget_bias)
+void qp_lstm_prime(const qp_lstm *layer, qp_parameters *parameters)
 {
     for (size_t i = 0; i < layer->units; i++)
-        parameters->values[qp_tensor_place(&layer->input.bias, layer->units + i)] = forget_bias;
+        parameters->values[qp_tensor_place(&layer->input.bias, layer->units + i)] =
+            1; /* the forget gate */
 }
 
 qp_lstm_tape qp_lstm_tape_take(const qp_lstm *layer, size_t sequences, size_t steps, bool learns,

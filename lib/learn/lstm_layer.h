@@ -22,7 +22,7 @@ typedef struct {
 qp_lstm qp_lstm_declare(qp_parameters *parameters, size_t inputs, size_t units,
                         bool has_input_slope);
 /* Opens the forget gates, after the weights are drawn, so that gradients reach far back. */
-void qp_lstm_prime(const qp_lstm *layer, qp_parameters *parameters, float forget_bias);
+void qp_lstm_prime(const qp_lstm *layer, qp_parameters *parameters);
 /* Check the arena afterwards. */
 qp_lstm_tape qp_lstm_tape_take(const qp_lstm *layer, size_t sequences, size_t steps, bool learns,
                                qp_arena *arena);

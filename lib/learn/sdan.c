@@ -57,7 +57,7 @@ static void prime(qp_learner *learner)
             float *query = &weight.at[k * weight.stride + j];
             query[qp_padded(both->columns)] = *query *= 4;
         }
-    qp_lstm_prime(&net->lstm, &learner->parameters, 1);
+    qp_lstm_prime(&net->lstm, &learner->parameters);
 }
 
 static void *take_workspace(const qp_learner *learner, bool learns, qp_arena *arena)

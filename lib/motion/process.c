@@ -114,8 +114,7 @@ static qp_status change(qp_item *item, const qp_processing *steps, qp_error *err
 qp_status qp_process_series(qp_item *item, const qp_processing *steps, qp_error *err)
 {
     const double *values;
-    if (!qp_item_is_series(item))
-        return qp_fail(err, "needs series, and has no column time");
+    QP_TRY(qp_item_need_series(item, err));
     bool had_integrals = qp_motion_drop_integrals(item);
     EACH_CHANNEL (channel)
         QP_TRY(qp_item_need_samples(item, channel->name, &values, err));

@@ -58,6 +58,11 @@ static inline bool qp_item_is_series(const qp_item *item)
     return item->channels.count > 0;
 }
 
+static inline qp_status qp_item_need_series(const qp_item *item, qp_error *err)
+{
+    return qp_item_is_series(item) ? QP_OK : qp_fail(err, "needs series, and has no column time");
+}
+
 bool qp_key_missing(const qp_key *key);
 const char *qp_key_text(const qp_key *key, char buffer[QP_NUMBER_SIZE]);
 /* False where the key is missing or is not a number. */
