@@ -18,8 +18,8 @@ static const qp_option options[] = {
     {"pred", QP_NAMES(settings, predictions, "COLUMNS"),
      .help = "and their predictions (default the first NAME_pred)"},
     {"target", QP_TEXT(settings, target, "FILE"), .help = "spectrum: draw this target too"},
-    {"x", QP_TEXT(settings, x, "COLUMN"), .help = "lines: the horizontal axis"},
-    {"y", QP_NAMES(settings, ys, "COLUMNS"), .help = "lines, motion, spectrum: the values"},
+    {"x", QP_TEXT(settings, x, "COLUMN"), .help = "lines, points: the horizontal axis"},
+    {"y", QP_NAMES(settings, ys, "COLUMNS"), .help = "lines, points, correlation, motion, spectrum: the values"},
     {"log-x", QP_FLAG(settings, log_x), .help = "make the horizontal axis logarithmic"},
     {"log-y", QP_FLAG(settings, log_y), .help = "and the vertical one"},
     {0},
@@ -43,7 +43,7 @@ int main(int argc, char **argv)
     static const qp_command command = {
         .name = "chart",
         .summary = "Draw a chart. KIND is motion, spectrum, ida, fragility, predicted, scree, "
-                   "loss,\nforecast, attention, modes, pushover or lines",
+                   "loss,\nforecast, attention, modes, pushover, lines, points or correlation",
         .example = "gm-synth --count 20 | spectrum | chart spectrum > spectra.svg",
         .operands = "KIND [FILE...]",
         .options = options,

@@ -2,6 +2,7 @@
 #include "stream/map.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     qp_texts conditions, columns;
@@ -25,7 +26,7 @@ static qp_status meets(qp_item *item, const qp_texts *conditions, bool *all, qp_
         QP_TRY(qp_item_need_key(item, qp_arena_text(&item->arena, conditions->at[i], length), &key,
                                 err));
         for (size_t j = 0; j < conditions->count; j++)
-            any |= strncmp(conditions->at[i], conditions->at[j], length + 1) == 0 &&
+            any |= strncasecmp(conditions->at[i], conditions->at[j], length + 1) == 0 &&
                    qp_key_same(key, &(qp_key){.text = conditions->at[j] + length + 1});
         *all &= any;
     }

@@ -1,10 +1,11 @@
 /* predict: applies a model to a table or to series. */
 #include "learn/model_file.h"
+#include "learn/ssm.h"
 #include "learn/tabular.h"
 #include "learn/windows.h"
 
 typedef struct {
-    bool from_rest, attention;
+    bool from_rest, attention, modes;
 } settings;
 
 static const qp_option options[] = {
@@ -12,6 +13,8 @@ static const qp_option options[] = {
      .help = "assume stillness before each series, instead of warming up on its start"},
     {"attention", QP_FLAG(settings, attention),
      .help = "write S-DAN's weights, for the window before each series' peak"},
+    {"modes", QP_FLAG(settings, modes),
+     .help = "write the periods and damping of an ssm's linear part, and read nothing"},
     {0},
 };
 
@@ -22,6 +25,10 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
     QP_TRY(qp_model_load(cli->operands.at[0], &learner, err));
     if (learner.kind == &qp_seq2seq)
         return qp_fail(err, "a seq2seq model stands in for modes; use modal-respond --model");
+    if (set->modes)
+        return learner.kind == &qp_ssm_model
+                   ? qp_ssm_list_modes(&learner, &cli->output, cli->prefix, err)
+                   : qp_misuse(err, "--modes needs a model of kind ssm");
     if (json_object_get(learner.about, "targets"))
         return qp_window_predict(&learner, set->from_rest, set->attention, cli, err);
     if (set->from_rest || set->attention)

@@ -1,4 +1,5 @@
 /* score: how well one column predicts another. */
+#include "stats/certainty.h"
 #include "stats/scores.h"
 #include "stream/cli.h"
 #include "stream/groups.h"
@@ -8,7 +9,8 @@
 typedef struct {
     const char *truth, *prediction;
     qp_texts by;
-    bool log;
+    bool log, bounds;
+    const char *interval[2]; /* the columns, where there are any */
     qp_groups groups;
     QP_LIST(qp_scores) scores;
     size_t missing;
@@ -19,38 +21,50 @@ static const qp_option options[] = {
     {"pred", QP_TEXT(settings, prediction, "COLUMN"), .required = true, .help = "the predictions"},
     {"by", QP_NAMES(settings, by, "COLUMNS"), .help = "score each group of these, within each set"},
     {"log", QP_FLAG(settings, log), .help = "score the logarithms"},
+    {"bounds", QP_FLAG(settings, bounds),
+     .help = "where a run stopped early, take a prediction above its truth as right"},
     {0},
 };
+
+static qp_status choose_columns(settings *set, const qp_item *item, qp_error *err)
+{
+    qp_arena *arena = &set->groups.index.arena;
+    const char *low = qp_arena_printf(arena, "%s_low", set->prediction);
+    const char *high = qp_arena_printf(arena, "%s_high", set->prediction);
+    if ((qp_item_key(item, low) && qp_item_key(item, high)) ||
+        (qp_item_channel(item, low) && qp_item_channel(item, high)))
+        set->interval[0] = low, set->interval[1] = high;
+    QP_TRY(qp_names_add_present(&set->groups.by, item, (const char *[]){"set"}, 1, err));
+    return qp_names_add(&set->groups.by, &set->by, err);
+}
 
 static qp_status take_item(qp_item *item, void *context, qp_error *err)
 {
     settings *set = context;
-    double cells[2];
-    const double *truth = &cells[0], *prediction = &cells[1];
     size_t group, count = qp_item_channel(item, set->truth) ? item->length : 1;
-    if (!set->scores.count) {
-        QP_TRY(qp_names_add_present(&set->groups.by, item, (const char *[]){"set"}, 1, err));
-        QP_TRY(qp_names_add(&set->groups.by, &set->by, err));
-    }
-    if (count > 1) {
-        QP_TRY(qp_item_need_channel(item, set->truth, &truth, err));
-        QP_TRY(qp_item_need_channel(item, set->prediction, &prediction, err));
-    } else {
-        QP_TRY(qp_item_number(item, set->truth, &cells[0], err));
-        QP_TRY(qp_item_number(item, set->prediction, &cells[1], err));
-    }
+    if (!set->scores.count)
+        QP_TRY(choose_columns(set, item, err));
+    const char *names[] = {set->truth, set->prediction, set->interval[0], set->interval[1]};
+    double cells[QP_COUNT(names)];
+    const double *values[] = {&cells[0], &cells[1], &cells[2], &cells[3]};
+    for (size_t i = 0; i < QP_COUNT(names) && names[i]; i++)
+        QP_TRY(count > 1 ? qp_item_need_channel(item, names[i], &values[i], err)
+                         : qp_item_number(item, names[i], &cells[i], err));
     QP_TRY(qp_groups_add(&set->groups, item, &group, err));
     if (group == set->scores.count)
-        QP_TRY(QP_APPEND(&set->scores, (qp_scores){0}, err));
+        QP_TRY(QP_APPEND(&set->scores, (qp_scores){.has_interval = names[2]}, err));
+    bool is_bound = set->bounds && qp_item_is_bound(item);
     for (size_t i = 0; i < count; i++) {
-        double a = truth[i], b = prediction[i];
-        if (isnan(a) || isnan(b))
+        double a = values[0][i], b = is_bound && values[1][i] > a ? a : values[1][i];
+        if (isnan(a) || isnan(b)) {
             set->missing++;
-        else if (set->log && (a <= 0 || b <= 0))
-            return qp_fail(err, "column %s: %g has no logarithm",
-                           a <= 0 ? set->truth : set->prediction, fmin(a, b));
-        else
-            qp_scores_add(&set->scores.at[group], set->log ? log(a) : a, set->log ? log(b) : b);
+            continue;
+        }
+        if (set->log && (a <= 0 || b <= 0))
+            return qp_fail(err, "column %s: %g has no logarithm", names[a > 0], fmin(a, b));
+        qp_scores_add(&set->scores.at[group], set->log ? log(a) : a, set->log ? log(b) : b);
+        if (names[2])
+            set->scores.at[group].covered += (is_bound || values[2][i] <= a) && a <= values[3][i];
     }
     return QP_OK;
 }

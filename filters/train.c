@@ -28,12 +28,14 @@ static const qp_option options[] = {
      .help = "mlp: the hidden layers' widths"},
     {"activation", QP_CHOICE(settings, activation, QP_ACTIVATIONS), .fallback = "relu",
      .help = "mlp: their activation"},
+    {"members", QP_INTEGER(settings, shape.members, 1, QP_MAX_MEMBERS),
+     .help = "mlp: networks to average (default 4; one with --layers, or for a long table)"},
     {"units", QP_INTEGER(settings, shape.units, 1, 2048),
-     .help = "the LSTM's size (default 128, and 16 for seq2seq)"},
+     .help = "the size of the LSTM (default 128; seq2seq 16), or of ssm's network (chosen)"},
     {"attention", QP_INTEGER(settings, shape.attention, 1, 1024), .fallback = "64",
      .help = "sdan: the size of queries, keys and values"},
     {"order", QP_INTEGER(settings, shape.order, 1, 1e4),
-     .help = "steps of the past that var or xgb sees (default: var chooses, xgb 32)"},
+     .help = "steps that var or xgb sees, or ssm's linear states (default chosen; xgb 32)"},
     {"depth", QP_INTEGER(settings, shape.depth, 1, 16), .fallback = "6", .help = "xgb: of a tree"},
     {"epochs", QP_INTEGER(settings, schedule.epochs, 1, 1e6), .help = "the most epochs, or rounds"},
     {"batch", QP_INTEGER(settings, schedule.batch, 1, 1e6), .help = "examples in one update"},
@@ -54,7 +56,7 @@ static qp_status refuse_foreign_options(const qp_cli *cli, const qp_kind *kind, 
 {
     static const char *const optional[] = {
         "layers ",     "activation ", "units ",  "attention ", "order ", "depth ", "batch ",
-        "checkpoint ", "inputs ",     "target ", "log ",       "pca ",   "noise "};
+        "checkpoint ", "inputs ",     "target ", "log ",       "pca ",   "noise ", "members "};
     const char *by_diet = diet == QP_FROM_TABLE     ? "inputs target log pca "
                           : diet == QP_FROM_WINDOWS ? "noise "
                                                     : "";
@@ -68,13 +70,17 @@ static qp_status refuse_foreign_options(const qp_cli *cli, const qp_kind *kind, 
     return QP_OK;
 }
 
-static qp_status choose_sizes(const settings *set, qp_learner *learner, qp_error *err)
+static qp_status choose_sizes(const qp_cli *cli, const settings *set, qp_learner *learner, qp_error *err)
 {
     qp_architecture *shape = &learner->shape;
     *shape = set->shape;
     shape->activation = set->activation;
-    if (shape->units < 0)
+    if (shape->units < 0 && learner->kind != &qp_ssm_model)
         shape->units = learner->kind == &qp_seq2seq ? 16 : 128;
+    if (shape->members > 1 && set->checkpoint)
+        return qp_misuse(err, "--checkpoint holds one network; leave out --members");
+    if (shape->members < 0 && (learner->kind != &qp_mlp || qp_cli_given(cli, "layers") || set->checkpoint))
+        shape->members = 0;
     if (set->layers.count > QP_MAX_LAYERS)
         return qp_misuse(err, "--layers takes up to %d widths", QP_MAX_LAYERS);
     for (size_t i = 0; i < set->layers.count; i++)
@@ -100,7 +106,7 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
     qp_training training = {.schedule = qp_schedule_complete(set->schedule, kind),
                             .checkpoint = set->checkpoint,
                             .cli = cli};
-    QP_TRY(choose_sizes(set, &learner, err));
+    QP_TRY(choose_sizes(cli, set, &learner, err));
     QP_TRY(on_table                  ? qp_table_train(&learner, &set->table, &training, err)
            : diet == QP_FROM_WINDOWS ? qp_window_train(&learner, set->noise, &training, err)
                                      : qp_neuro_modal_train(&learner, &training, err));

@@ -1,7 +1,6 @@
 #include "chart/chart.h"
 
 #include <string.h>
-#include <strings.h>
 
 const qp_chart_kind *qp_chart_kind_named(const char *name)
 {
@@ -18,6 +17,8 @@ const qp_chart_kind *qp_chart_kind_named(const char *name)
         {"modes", qp_chart_modes, NULL},
         {"pushover", qp_chart_pushover, NULL},
         {"lines", qp_chart_lines, NULL},
+        {"points", qp_chart_points, NULL},
+        {"correlation", qp_chart_correlation, qp_chart_finish_correlation},
     };
     for (size_t i = 0; i < QP_COUNT(kinds); i++)
         if (qp_name_is(kinds[i].name, name))
@@ -84,10 +85,8 @@ qp_status qp_chart_pair(const qp_chart *chart, qp_item *item, const char **truth
          i < item->keys.count + item->channels.count && !(*truth && predictions->count); i++) {
         const char **name = i < item->keys.count ? &item->keys.at[i].name
                                                  : &item->channels.at[i - item->keys.count].name;
-        size_t length = strlen(*name);
-        const char *stem = length > 5 && strcasecmp(*name + length - 5, "_pred") == 0
-                               ? qp_arena_text(&item->arena, *name, length - 5)
-                               : NULL;
+        size_t length = qp_name_predicts(*name);
+        const char *stem = length ? qp_arena_text(&item->arena, *name, length) : NULL;
         if (!stem || (*truth && !qp_name_is(stem, *truth)))
             continue;
         *truth = stem;

@@ -12,8 +12,7 @@ enum { CURVE_POINTS = 150 };
 
 static const char *source_of(const char *edp)
 {
-    const char *end = strrchr(edp, '_');
-    return end && qp_name_is(end, "_pred") ? "surrogate" : "analysis";
+    return qp_name_predicts(edp) ? "surrogate" : "analysis";
 }
 
 static const char *panel_of(const qp_chart *chart, qp_item *row)

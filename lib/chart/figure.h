@@ -22,6 +22,8 @@ typedef struct {
     const char *legend;    /* where, in gnuplot's words; NULL for top right, beside a wide panel */
     qp_index panels, identities, colours, dashes;
     QP_LIST(qp_curve) curves;
+    qp_texts cell_names; /* of a square heat map, drawn in place of curves */
+    double *cells;       /* from -1 to 1; NaN for none */
     qp_arena arena;
 } qp_figure;
 

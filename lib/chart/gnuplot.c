@@ -119,6 +119,43 @@ static qp_status put_axis(char axis, const char *label, bool is_log, bool from_z
                     : qp_bytes_printf(script, err, "*]\n");
 }
 
+static qp_status put_terminal(bool as_png, size_t width, size_t height, qp_bytes *script,
+                              qp_error *err)
+{
+    return qp_bytes_printf(script, err,
+                           "set encoding utf8\nset terminal %s size %zu,%zu noenhanced font "
+                           "'sans,%d' background 'white'\n",
+                           as_png ? "pngcairo" : "svg", width, height, as_png ? 10 : 13);
+}
+
+static qp_status put_heat_map(const qp_figure *figure, bool as_png, qp_bytes *script, qp_error *err)
+{
+    size_t count = figure->cell_names.count;
+    QP_TRY(qp_bytes_printf(script, err, "$cells << END\n"));
+    for (size_t i = 0; i < count * count; i++)
+        if (!isnan(figure->cells[i]))
+            QP_TRY(qp_bytes_printf(script, err, "%zu %zu %.2f\n", i % count, i / count,
+                                   figure->cells[i]));
+    QP_TRY(qp_bytes_printf(script, err, "END\n"));
+    QP_TRY(put_terminal(as_png, 260 + 40 * count, 160 + 32 * count, script, err));
+    QP_TRY(put_text(script, "set title ", figure->title, "\n", err));
+    QP_TRY(qp_bytes_printf(script, err,
+                           "set tics scale 0\nset xtics () rotate by 45 right\nset ytics ()\n"));
+    for (size_t i = 0; i < 2 * count; i++) {
+        /* A tic's label is a format, in which a percent sign must be doubled. */
+        QP_SCOPED(qp_list_free) qp_bytes label = {0};
+        QP_TRY(qp_utf8_escape(&label, figure->cell_names.at[i / 2], "%", (const char *[]){"%%"}, err));
+        QP_TRY(put_text(script, i % 2 ? "set xtics add (" : "set ytics add (", label.at, "", err));
+        QP_TRY(qp_bytes_printf(script, err, " %zu)\n", i / 2));
+    }
+    return qp_bytes_printf(
+        script, err,
+        "set palette defined (-1 '#56b4e9', 0 'white', 1 '#e8803a')\nset cbrange [-1:1]\nunset key\n"
+        "plot [-0.5:%zu.5][%zu.5:-0.5] $cells using 1:2:(0.5):(0.5):3 with boxxyerror fs solid lc "
+        "palette, $cells using 1:2:(strcol(3)) with labels font ',%d'\n",
+        count - 1, count - 1, as_png ? 8 : 11);
+}
+
 static qp_status put_script(const qp_figure *figure, bool as_png, qp_bytes *script, qp_error *err)
 {
     size_t panels = figure->panels.texts.count;
@@ -133,13 +170,11 @@ static qp_status put_script(const qp_figure *figure, bool as_png, qp_bytes *scri
                    : panels == 1 ? 760
                                  : 460 * across,
            height = panels == 1 ? 500 : (is_wide ? 290 : 420) * down;
+    QP_TRY(put_terminal(as_png, width, height, script, err));
     QP_TRY(qp_bytes_printf(
         script, err,
-        "set encoding utf8\nset terminal %s size %zu,%zu noenhanced font 'sans,%d' background "
-        "'white'\n"
         "set grid lc rgb '#e4e4e4' lt 1\nset border 3 lc rgb '#555555'\nset tics nomirror out\n"
         "set boxwidth 0.7 relative\nset key %s samplen 3\n",
-        as_png ? "pngcairo" : "svg", width, height, as_png ? 10 : 13,
         figure->legend ? figure->legend
         : is_wide      ? "outside top right"
                        : "top right"));
@@ -159,9 +194,9 @@ qp_status qp_figure_draw(const qp_figure *figure, bool as_png, qp_bytes *picture
 {
     QP_SCOPED(qp_list_free) qp_bytes script = {0};
     QP_SCOPED(qp_file_close) int in = -1, out = -1, errors = -1;
-    if (!figure->curves.count)
+    if (!figure->curves.count && !figure->cells)
         return qp_fail(err, "there is nothing to draw");
-    QP_TRY(put_script(figure, as_png, &script, err));
+    QP_TRY((figure->cells ? put_heat_map : put_script)(figure, as_png, &script, err));
     QP_TRY(qp_file_temporary(&in, err));
     QP_TRY(qp_file_temporary(&out, err));
     QP_TRY(qp_file_temporary(&errors, err));

@@ -23,21 +23,30 @@ static qp_status add_point(qp_chart *chart, qp_item *row, qp_curve_key key, cons
     return qp_figure_add(&chart->figure, key, x, y, err);
 }
 
-qp_status qp_chart_lines(qp_item *row, void *context, qp_error *err)
+static qp_status add_columns(qp_chart *chart, qp_item *row, qp_style style, qp_error *err)
 {
-    qp_chart *chart = context;
     const qp_texts *ys = &chart->request.ys;
     if (!chart->request.x || !ys->count)
-        return qp_misuse(err, "a chart of lines needs --x and --y");
+        return qp_misuse(err, "this chart needs --x and --y");
     chart->figure.y_label = ys->count > 1 ? "" : chart->figure.y_label;
     chart->figure.legend = "outside top right";
     for (size_t i = 0; i < ys->count; i++) {
         const char *label =
             qp_chart_join(row, ys->count > 1 ? ys->at[i] : "", qp_chart_group(chart, row));
-        QP_TRY(add_point(chart, row, (qp_curve_key){.label = label, .style = QP_MARKED_LINE},
+        QP_TRY(add_point(chart, row, (qp_curve_key){.label = label, .style = style},
                          chart->request.x, ys->at[i], err));
     }
     return QP_OK;
+}
+
+qp_status qp_chart_lines(qp_item *row, void *chart, qp_error *err)
+{
+    return add_columns(chart, row, QP_MARKED_LINE, err);
+}
+
+qp_status qp_chart_points(qp_item *row, void *chart, qp_error *err)
+{
+    return add_columns(chart, row, QP_DOTS, err);
 }
 
 qp_status qp_chart_spectrum(qp_item *row, void *context, qp_error *err)

@@ -1,155 +1,38 @@
 #include "frame/pushover.h"
 
+#include "frame/push.h"
 #include "frame/shake.h"
-#include "frame/solver.h"
 
 #include <math.h>
 
-enum { MODE, TRIANGULAR, UNIFORM };
-enum { MAX_HALVINGS = 8, EVALUATIONS_PER_STEP = 400 };
-
-/* A step ends with less than this share of the work done so far unbalanced. */
-static const float TOLERANCE = 1e-9F;
+enum { EVALUATIONS_PER_STEP = 400 };
 
 typedef struct {
     double displacement, shear, midr; /* of the roof, m; N; the largest storey drift */
 } point;
 
 typedef struct {
-    qp_solver solver;
-    float *displacement, *load, *trend; /* committed; the last step's, for a metre at the roof */
-    float load_factor, factor_trend, work;
-    size_t budget;
+    qp_push push;
     QP_LIST(point) curve;
     const char *status;
 } push;
 
 static void push_free(push *state)
 {
-    qp_solver_free(&state->solver);
+    qp_push_free(&state->push);
     qp_list_free(&state->curve);
-}
-
-/* The mode that moves most mass along the direction. */
-static const double *main_shape(const qp_model *model, int direction)
-{
-    const double *best = model->shapes;
-    double most = 0;
-    for (size_t k = 0; k < (model->frame.is_space ? 3 : 1); k++) {
-        const double *shape = model->shapes + k * model->size;
-        double moved = 0;
-        for (size_t i = 0; i < model->size; i++)
-            moved += model->mass[i] * qp_model_influence(model, i, direction) * shape[i];
-        best = fabs(moved) > most ? shape : best;
-        most = fmax(most, fabs(moved));
-    }
-    return best;
-}
-
-/* Each joint's mass times its floor's mode shape, height, or one; they sum to one newton. */
-static void set_pattern(qp_solver *solver, int pattern)
-{
-    const qp_model *model = solver->structure.model;
-    const double *shape = main_shape(model, solver->direction);
-    double total = 0, level = 0;
-    for (size_t floor = 0; floor < model->stories; floor++) {
-        level += model->heights[floor];
-        double share = pattern == MODE ? qp_model_floor_sway(model, shape, floor, solver->direction)
-                       : pattern == TRIANGULAR ? level
-                                               : 1;
-        for (size_t i = floor * model->per_floor; i < (floor + 1) * model->per_floor; i++)
-            total += solver->pattern[qp_structure_place(&solver->structure, i)] =
-                (float)(share * model->mass[i] * qp_model_influence(model, i, solver->direction));
-    }
-    for (size_t i = 0; i < solver->structure.size; i++)
-        solver->pattern[i] /= (float)total;
-}
-
-static float roof_of(const qp_solver *solver, const float *vector)
-{
-    return qp_structure_floor_sway(&solver->structure, vector, solver->structure.model->stories - 1,
-                                   solver->direction);
-}
-
-static void predict(push *state, float move)
-{
-    qp_solver *solver = &state->solver;
-    solver->load_factor = state->load_factor + move * state->factor_trend;
-    for (size_t i = 0; i < solver->structure.size; i++) {
-        solver->displacement[i] = state->displacement[i] + move * state->trend[i];
-        solver->load[i] = state->load[i] + solver->load_factor * solver->pattern[i];
-    }
-}
-
-/* Moves the roof to `target`; where that fails, in two halves. */
-static bool advance(push *state, float target, int halvings)
-{
-    qp_solver *solver = &state->solver;
-    float from = roof_of(solver, state->displacement), move = target - from;
-    predict(state, move);
-    state->work = fmaxf(state->work, fabsf(solver->load_factor * target));
-    if (qp_solver_balance(solver, TOLERANCE * state->work * (float)(1 << 2 * halvings))) {
-        move = roof_of(solver, solver->displacement) - from;
-        for (size_t i = 0; i < solver->structure.size; i++) {
-            state->trend[i] = (solver->displacement[i] - state->displacement[i]) / move;
-            state->displacement[i] = solver->displacement[i];
-        }
-        state->factor_trend = (solver->load_factor - state->load_factor) / move;
-        state->load_factor = solver->load_factor;
-        return true;
-    }
-    if (halvings == MAX_HALVINGS || solver->evaluations > state->budget)
-        return false;
-    predict(state, 0);
-    qp_solver_restore(solver);
-    return advance(state, from + move / 2, halvings + 1) && advance(state, target, halvings + 1);
-}
-
-static qp_status start(push *state, const qp_pushover_request *request, qp_error *err)
-{
-    qp_solver *solver = &state->solver;
-    qp_structure *structure = &solver->structure;
-    float **vectors[] = {&state->displacement, &state->load, &state->trend, &solver->pattern,
-                         &solver->pattern_response};
-    for (size_t i = 0; i < QP_COUNT(vectors); i++)
-        *vectors[i] = qp_structure_vector(structure);
-    QP_TRY(qp_arena_check(&structure->arena, err));
-    solver->direction = request->direction;
-    set_pattern(solver, request->pattern);
-    memcpy(state->displacement, solver->displacement, structure->size * sizeof(float));
-    memcpy(state->load, solver->load, structure->size * sizeof(float));
-    qp_floors_solve(&structure->tangent, solver->pattern, solver->pattern_response);
-    state->factor_trend = 1 / roof_of(solver, solver->pattern_response);
-    for (size_t i = 0; i < structure->size; i++)
-        state->trend[i] = state->factor_trend * solver->pattern_response[i];
-    state->budget = solver->evaluations + EVALUATIONS_PER_STEP * (size_t)request->steps;
-    return QP_OK;
-}
-
-static double largest_drift(const push *state)
-{
-    const qp_structure *structure = &state->solver.structure;
-    double largest = 0, below = 0;
-    for (size_t floor = 0; floor < structure->model->stories; floor++) {
-        double sway =
-            qp_structure_floor_sway(structure, state->displacement, floor, state->solver.direction);
-        largest = fmax(largest, fabs(sway - below) / structure->model->heights[floor]);
-        below = sway;
-    }
-    return largest;
 }
 
 static qp_status trace(push *state, const qp_pushover_request *request, qp_error *err)
 {
-    double origin = roof_of(&state->solver, state->displacement);
-    double step = request->drift * qp_frame_height(&state->solver.structure.model->frame) /
+    double step = request->drift * qp_frame_height(&state->push.solver.structure.model->frame) /
                   (double)request->steps;
     for (long i = 1; i <= request->steps; i++) {
-        if (!advance(state, (float)(origin + step * (double)i), 0)) {
+        if (!qp_push_to(&state->push, step * (double)i)) {
             state->status = "diverged";
             break;
         }
-        point now = {step * (double)i, state->load_factor, largest_drift(state)};
+        point now = {step * (double)i, state->push.load_factor, qp_push_midr(&state->push)};
         QP_TRY(QP_APPEND(&state->curve, now, err));
         if (now.midr >= QP_COLLAPSE_DRIFT || now.shear <= 0) {
             state->status = "collapse";
@@ -228,17 +111,17 @@ qp_status qp_pushover(qp_item *item, const qp_pushover_request *request, qp_outp
 {
     static const char *const patterns[] = {"mode", "triangular", "uniform"};
     QP_SCOPED(qp_model_free) qp_model model = {0};
-    QP_SCOPED(push_free) push state = {.status = "ok"};
+    QP_SCOPED(push_free) push state = {{1e-9F, .budget = EVALUATIONS_PER_STEP * (size_t)request->steps}, .status = "ok"};
     bool stands;
     QP_TRY(qp_model_read(&model, item, err));
     if (request->direction >= model.directions)
         return qp_fail(err, "a plane frame has no direction y");
     if (qp_item_is_series(item) && !request->summary)
         return qp_fail(err, "needs a table of frames; motions pass only with --summary");
-    QP_TRY(qp_solver_create(&state.solver, &model, &stands, err));
+    QP_TRY(qp_solver_create(&state.push.solver, &model, &stands, err));
     QP_TRY(QP_APPEND(&state.curve, (point){0}, err));
     if (stands) {
-        QP_TRY(start(&state, request, err));
+        QP_TRY(qp_push_start(&state.push, request->pattern, request->direction, err));
         QP_TRY(trace(&state, request, err));
     }
     double weight = 0;

@@ -205,22 +205,30 @@ void qp_solver_free(qp_solver *solver)
     qp_structure_free(&solver->structure);
 }
 
+qp_status qp_cracked_modes(qp_solver *solver, size_t count, double *lambdas, double **shapes,
+                           qp_error *err)
+{
+    const qp_model *model = solver->structure.model;
+    qp_arena *arena = &solver->structure.arena;
+    qp_band tangent = model->stiffness;
+    tangent.at = QP_NEW(arena, double, tangent.size *(tangent.half + 1));
+    *shapes = QP_NEW(arena, double, count * model->size);
+    QP_TRY(qp_arena_check(arena, err));
+    qp_structure_tangent_band(&solver->structure, &tangent);
+    qp_error buckled;
+    if (qp_band_lowest_modes(&tangent, model->mass, count, lambdas, *shapes, &buckled) != QP_OK)
+        *lambdas = NAN;
+    return QP_OK;
+}
+
 qp_status qp_cracked_period(const qp_model *model, double *period, qp_error *err)
 {
     QP_SCOPED(qp_solver_free) qp_solver solver = {0};
     bool stands;
-    *period = NAN;
+    double lambda = NAN, *shape;
     QP_TRY(qp_solver_create(&solver, model, &stands, err));
-    if (!stands)
-        return QP_OK;
-    qp_arena *arena = &solver.structure.arena;
-    qp_band tangent = model->stiffness;
-    tangent.at = QP_NEW(arena, double, tangent.size *(tangent.half + 1));
-    double lambda, *shape = QP_NEW(arena, double, model->size);
-    QP_TRY(qp_arena_check(arena, err));
-    qp_structure_tangent_band(&solver.structure, &tangent);
-    qp_error buckled;
-    if (qp_band_lowest_modes(&tangent, model->mass, 1, &lambda, shape, &buckled) == QP_OK)
-        *period = 2 * M_PI / sqrt(lambda);
+    if (stands)
+        QP_TRY(qp_cracked_modes(&solver, 1, &lambda, &shape, err));
+    *period = 2 * M_PI / sqrt(lambda);
     return QP_OK;
 }

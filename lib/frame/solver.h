@@ -32,5 +32,9 @@ void qp_solver_anticipate(qp_solver *solver);
 /* Returns the elements to their committed state. */
 void qp_solver_restore(qp_solver *solver);
 float qp_solver_dot(const qp_solver *solver, const float *a, const float *b);
+/* The lowest modes of the present tangent, living as long as the solver. The first eigenvalue is
+ * NaN where the frame buckles. */
+qp_status qp_cracked_modes(qp_solver *solver, size_t count, double *lambdas, double **shapes,
+                           qp_error *err);
 /* The first period from the tangent after gravity; NaN where the frame cannot carry it. */
 qp_status qp_cracked_period(const qp_model *model, double *period, qp_error *err);

@@ -8,6 +8,9 @@
 qp_status qp_descend(qp_learner *learner, qp_training *training, qp_error *err);
 qp_status qp_descend_root(qp_learner *learner, qp_training *training, qp_error *err);
 
+/* The same for each member of an ensemble, whose parameters lie one after another. */
+qp_status qp_descend_each(qp_learner *learner, qp_training *training, qp_error *err);
+
 /* What a checkpoint holds beyond the best model. Arrays are laid out as the parameters. */
 typedef struct {
     float *best, *momentum, *variance;

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-enum { QP_MODEL_VERSION = 1, QP_MAX_LAYERS = 32, QP_LOSS_COLUMNS = 3 };
+enum { QP_MODEL_VERSION = 2, QP_MAX_LAYERS = 32, QP_MAX_MEMBERS = 64, QP_LOSS_COLUMNS = 3 };
 
 typedef enum { QP_FROM_TABLE = 1, QP_FROM_WINDOWS = 2, QP_FROM_MOTIONS = 4 } qp_diet;
 typedef enum { QP_RELU, QP_TANH, QP_SIGMOID } qp_activation;
@@ -18,7 +18,7 @@ typedef enum { QP_RELU, QP_TANH, QP_SIGMOID } qp_activation;
  */
 typedef struct {
     long steps, channels, horizon, predicted;
-    long units, attention, order, depth, activation;
+    long units, attention, order, depth, activation, gates, members;
     long layer_count, layers[QP_MAX_LAYERS];
 } qp_architecture;
 
@@ -56,14 +56,39 @@ typedef struct {
 
 typedef struct qp_learner qp_learner;
 
+/* A whole series, as rows of all channels. */
+typedef struct {
+    const float *samples;
+    size_t length;
+    size_t group; /* numbered from zero: those of one recording share it */
+    bool validates;
+} qp_stretch;
+
+typedef QP_LIST(qp_stretch) qp_stretches;
+
+/* How a kind that carries a state goes through a series. Rows hold all channels. */
+typedef struct {
+    /* Check the arena afterwards. */
+    void *(*take)(const qp_learner *learner, qp_arena *arena);
+    /* Goes through the first `warm_up` rows, from the state that explains them; with none, rests. */
+    void (*begin)(const qp_learner *learner, void *state, const float *rows, size_t warm_up);
+    /* `doubt` gets half the width of each output's band, then 1 once the inputs have been stronger
+     * than in training. */
+    void (*step)(const qp_learner *learner, void *state, const float *inputs, float *outputs,
+                 float *doubt);
+} qp_recurrence;
+
 typedef struct {
     qp_examples train, valid;
-    /* For windows: the mean squared error when the validation series are predicted whole, each
-     * horizon from the last one's output. Its source is that of `valid`. */
-    double (*rollout_loss)(const void *source, const qp_learner *learner, qp_batch *batch,
-                           void *workspace);
+    /* For windows: */
+    qp_stretches series;
+    double step;             /* s */
+    size_t stride;           /* between windows */
+    bool may_cross_validate; /* there are several series, and the user did not split them */
+    bool has_offset;         /* some channel does not rest at zero */
+
     qp_schedule schedule;
-    size_t stride;          /* between windows */
+    bool is_reported;       /* by the kind itself */
     const char *checkpoint; /* may be NULL */
     qp_cli *cli;            /* its jobs, seed and progress */
     qp_doubles history;     /* for each epoch: training loss, validation loss, rate */
@@ -86,6 +111,7 @@ typedef struct {
     void (*prime)(qp_learner *learner);
     qp_status (*load)(qp_learner *learner, qp_error *err);
     void (*release)(qp_learner *learner);
+    const qp_recurrence *recurrence; /* in place of `workspace` and `pass` */
 } qp_kind;
 
 /* Starts zeroed. */
@@ -99,8 +125,8 @@ struct qp_learner {
     qp_arena arena;
 };
 
-extern const qp_kind qp_mlp, qp_xgb, qp_sdan, qp_lstm_model, qp_var, qp_seq2seq;
-#define QP_KINDS "mlp|xgb|sdan|lstm|var|seq2seq"
+extern const qp_kind qp_mlp, qp_xgb, qp_sdan, qp_lstm_model, qp_var, qp_ssm_model, qp_seq2seq;
+#define QP_KINDS "mlp|xgb|sdan|lstm|var|ssm|seq2seq"
 /* By its place in QP_KINDS; NULL past the end. */
 const qp_kind *qp_kind_at(size_t index);
 

@@ -23,6 +23,8 @@ static const struct {
     {"order", offsetof(qp_architecture, order)},
     {"depth", offsetof(qp_architecture, depth)},
     {"activation", offsetof(qp_architecture, activation)},
+    {"gates", offsetof(qp_architecture, gates)},
+    {"members", offsetof(qp_architecture, members)},
 };
 
 static long *size_at(const qp_architecture *shape, size_t index)
@@ -134,8 +136,8 @@ static qp_status check(qp_safetensors *file, qp_error *err)
     if (strcmp(qp_safetensors_text(file, "format"), FORMAT) != 0 ||
         !qp_number_parse(version, &number))
         return qp_fail(err, "is not a model that train wrote, or is damaged");
-    if (number != QP_MODEL_VERSION)
-        return qp_fail(err, "is a model of version %s, and this release reads version %d; upgrade",
+    if (number < 1 || number > QP_MODEL_VERSION)
+        return qp_fail(err, "is a model of version %s, and this release reads up to version %d; upgrade",
                        version, QP_MODEL_VERSION);
     return qp_safetensors_verify(file, err);
 }

@@ -108,6 +108,13 @@ qp_status qp_rollout_feed(const qp_forecaster *forecaster, qp_rollout *rollout,
                        "the series of %zu samples is too short: the model's window takes %zu to "
                        "warm up; see --from-rest",
                        rollout->received, warm_up);
+    const qp_recurrence *recurrence = forecaster->learner->kind->recurrence;
+    if (recurrence) {
+        if (!rollout->state)
+            rollout->state = recurrence->take(forecaster->learner, &rollout->arena);
+        QP_TRY(qp_arena_check(&rollout->arena, err));
+        QP_TRY(QP_RESERVE(&rollout->doubt, piece->length * (size_t)(shape->predicted + 1), err));
+    }
     return keep_pending(rollout, piece, err);
 }
 
@@ -125,10 +132,32 @@ void qp_rollout_gather(const qp_forecaster *forecaster, const qp_rollout *rollou
     qp_window_gather(shape, row_at(forecaster, rollout, row - (size_t)shape->steps), x);
 }
 
+static void recur(const qp_forecaster *forecaster, qp_rollout *rollout)
+{
+    const qp_learner *learner = forecaster->learner;
+    size_t own = (size_t)learner->shape.predicted, warm_up = (size_t)learner->shape.steps;
+    unsigned mode = qp_flush_denormals();
+    for (; rollout->predicted < rollout->received; rollout->doubt.count += own + 1) {
+        if (rollout->predicted == warm_up)
+            learner->kind->recurrence->begin(learner, rollout->state, rollout->rows.at,
+                                             warm_up - lead(forecaster));
+        float *row = row_at(forecaster, rollout, rollout->predicted++);
+        learner->kind->recurrence->step(learner, rollout->state, row + own, row,
+                                        rollout->doubt.at + rollout->doubt.count);
+        rollout->is_outside = rollout->doubt.at[rollout->doubt.count + own] > 0;
+    }
+    qp_restore_denormals(mode);
+}
+
 void qp_rollouts_advance(const qp_forecaster *forecaster, qp_rollout *rollouts, size_t count,
                          qp_worker *worker)
 {
     const qp_architecture *shape = &forecaster->learner->shape;
+    if (forecaster->learner->kind->recurrence) {
+        for (size_t i = 0; i < count; i++)
+            recur(forecaster, &rollouts[i]);
+        return;
+    }
     qp_batch *batch = &worker->batch;
     for (;;) {
         batch->count = 0;
@@ -149,6 +178,31 @@ void qp_rollouts_advance(const qp_forecaster *forecaster, qp_rollout *rollouts, 
     }
 }
 
+/* The piece's last samples are those that `doubt` is of. */
+static qp_status add_doubt(const qp_forecaster *forecaster, const qp_rollout *rollout, size_t target,
+                           qp_item *piece, qp_error *err)
+{
+    static const char *const suffixes[] = {"low", "high", "outside"};
+    qp_channel predicted = piece->channels.at[piece->channels.count - 1];
+    double *added[QP_COUNT(suffixes)];
+    for (size_t i = 0; i < QP_COUNT(suffixes); i++)
+        QP_TRY(qp_item_add_channel(piece,
+                                   qp_arena_printf(&piece->arena, "%s_pred_%s",
+                                                   forecaster->windowing.targets.at[target],
+                                                   suffixes[i]),
+                                   &added[i], err));
+    size_t own = (size_t)forecaster->learner->shape.predicted;
+    size_t first = piece->length - rollout->doubt.count / (own + 1);
+    for (size_t i = 0; i < piece->length; i++) {
+        const float *doubt = i < first ? NULL : rollout->doubt.at + (i - first) * (own + 1);
+        double half = doubt ? forecaster->sd[target] * doubt[target] : NAN;
+        added[0][i] = predicted.values[i] - half;
+        added[1][i] = predicted.values[i] + half;
+        added[2][i] = doubt ? doubt[own] : NAN;
+    }
+    return QP_OK;
+}
+
 static qp_status add_prediction(const qp_forecaster *forecaster, const qp_rollout *rollout,
                                 size_t target, qp_item *piece, qp_error *err)
 {
@@ -165,7 +219,7 @@ static qp_status add_prediction(const qp_forecaster *forecaster, const qp_rollou
                         ? NAN
                         : forecaster->mean[target] + forecaster->sd[target] * z;
     }
-    return QP_OK;
+    return rollout->state ? add_doubt(forecaster, rollout, target, piece, err) : QP_OK;
 }
 
 qp_status qp_rollout_write(const qp_forecaster *forecaster, qp_rollout *rollout, qp_output *output,
@@ -181,6 +235,7 @@ qp_status qp_rollout_write(const qp_forecaster *forecaster, qp_rollout *rollout,
         QP_TRY(qp_item_blame(pending, add_prediction(forecaster, rollout, c, &piece, err), err));
     QP_TRY(qp_output_put(output, &piece, err));
 
+    rollout->doubt.count = 0;
     pending->length -= piece.length;
     for (size_t c = 0; c < pending->channels.count; c++)
         pending->channels.at[c].values += piece.length;
@@ -192,8 +247,36 @@ qp_status qp_rollout_write(const qp_forecaster *forecaster, qp_rollout *rollout,
     return QP_OK;
 }
 
+qp_status qp_rollout_loss(const qp_learner *learner, const qp_stretches *series, qp_worker *worker,
+                          double *loss, qp_error *err)
+{
+    QP_SCOPED(qp_rollout_free) qp_rollout rollout = {0};
+    const qp_architecture *shape = &learner->shape;
+    qp_forecaster forecaster = {learner, .windowing.horizon = shape->horizon};
+    size_t channels = (size_t)shape->channels, steps = (size_t)shape->steps;
+    qp_worker predicts = *worker;
+    predicts.batch.target = NULL;
+    double squares = 0, count = 0;
+    for (const qp_stretch *each = series->at; each < series->at + series->count; each++) {
+        if (!each->validates)
+            continue;
+        rollout.predicted = steps;
+        rollout.received = each->length - (each->length - steps) % (size_t)shape->horizon;
+        QP_TRY(QP_RESERVE(&rollout.rows, each->length * channels, err));
+        memcpy(rollout.rows.at, each->samples, each->length * channels * sizeof(float));
+        qp_rollouts_advance(&forecaster, &rollout, 1, &predicts);
+        for (size_t row = steps; row < rollout.received; row++)
+            for (size_t i = row * channels; i < row * channels + (size_t)shape->predicted; i++)
+                squares += pow((double)rollout.rows.at[i] - each->samples[i], 2), count++;
+    }
+    *loss = squares / count;
+    return QP_OK;
+}
+
 void qp_rollout_free(qp_rollout *rollout)
 {
+    qp_list_free(&rollout->doubt);
+    qp_arena_free(&rollout->arena);
     qp_item_free(&rollout->pending);
     qp_list_free(&rollout->rows);
     *rollout = (qp_rollout){0};

@@ -18,7 +18,10 @@ typedef struct {
     qp_item pending;                  /* the samples that have come and are not yet written */
     QP_LIST(float) rows;              /* x channels, as z-scores, from row `base` */
     size_t base, received, predicted; /* rows; those of the warm-up count as predicted */
-    bool ended;
+    bool ended, is_outside;
+    void *state;          /* of a kind with a recurrence */
+    QP_LIST(float) doubt; /* its, for each row predicted and not yet written */
+    qp_arena arena;
 } qp_rollout;
 
 /* Takes a series, or its next piece. */
@@ -33,4 +36,7 @@ qp_status qp_rollout_write(const qp_forecaster *forecaster, qp_rollout *rollout,
 /* The input for the rows from `row` on. */
 void qp_rollout_gather(const qp_forecaster *forecaster, const qp_rollout *rollout, size_t row,
                        float *x);
+/* The mean squared error when the series that validate are predicted whole. */
+qp_status qp_rollout_loss(const qp_learner *learner, const qp_stretches *series, qp_worker *worker,
+                          double *loss, qp_error *err);
 void qp_rollout_free(qp_rollout *rollout);

@@ -1,101 +1,104 @@
 #include "learn/tabular.h"
+#include "stream/batches.h"
 
 #include <math.h>
 
-/* Rows wait until a batch is full, or the pipe has no more for now. */
+enum { PREDICTION, LOW, HIGH, OUTSIDE, ADDED };
+
 typedef struct {
-    qp_learner *learner;
-    qp_cli *cli;
-    qp_table_coding coding;
     qp_worker *worker;
-    const char *name; /* of the prediction */
     double *values;
-    qp_items rows;
-    bool *complete;
-    size_t incomplete, outside;
+    double *outside; /* for each row of the batch: 0, 1, or NaN where an input is missing */
+    size_t incomplete_count, outside_count;
+} desk;
+
+typedef struct {
+    const qp_learner *learner;
+    qp_table_coding coding;
+    qp_interval interval;
+    const char *names[ADDED];
+    desk *desks; /* one for each job */
 } predictor;
 
-static qp_status answer(predictor *run, qp_error *err)
+static qp_status encode(const predictor *run, desk *own, const qp_item *row, size_t at,
+                        qp_error *err)
 {
     const qp_table_coding *coding = &run->coding;
-    qp_batch *batch = &run->worker->batch;
-    size_t last = coding->columns.count - 1, count = batch->count;
-    if (count)
-        qp_worker_pass(run->learner, run->worker);
-    batch->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        qp_item *row = &run->rows.at[i];
-        double value = coding->mean[last] + coding->sd[last] * batch->y[i];
-        value = coding->logged[last] != 0 ? exp(value) : value;
-        if (run->complete[i] && !isfinite(value))
-            return qp_item_blame(row,
-                                 qp_fail(err, "the prediction overflows; the inputs are far "
-                                              "outside the training ranges"),
-                                 err);
-        QP_TRY(qp_item_blame(
-            row, qp_item_add_number(row, run->name, run->complete[i] ? value : NAN, err), err));
-        QP_TRY(qp_output_put(&run->cli->output, row, err));
+    size_t inputs = coding->columns.count - 1;
+    QP_TRY(qp_coding_read(coding, row, inputs, own->values, err));
+    bool complete = true, inside = true;
+    for (size_t c = 0; c < inputs; c++) {
+        complete &= !isnan(own->values[c]);
+        inside &= (own->values[c] >= coding->lowest[c]) & (own->values[c] <= coding->highest[c]);
     }
+    own->outside[at] = complete ? (double)!inside : NAN;
+    own->incomplete_count += !complete;
+    own->outside_count += complete && !inside;
+    qp_coding_apply(coding, complete ? own->values : coding->mean,
+                    own->worker->batch.x + at * qp_coding_features(coding));
     return QP_OK;
 }
 
-static qp_status answer_and_flush(void *context, qp_error *err)
+static qp_status add_prediction(const predictor *run, double z, double outside, qp_item *row,
+                                qp_error *err)
 {
-    predictor *run = context;
-    QP_TRY(answer(run, err));
-    return qp_output_flush(&run->cli->output, err);
-}
-
-static qp_status take_row(qp_item *row, void *context, qp_error *err)
-{
-    predictor *run = context;
     const qp_table_coding *coding = &run->coding;
-    qp_batch *batch = &run->worker->batch;
-    size_t inputs = coding->columns.count - 1, at = batch->count;
-    QP_TRY(qp_coding_read(coding, row, inputs, run->values, err));
-    bool complete = true, inside = true;
-    for (size_t c = 0; c < inputs; c++) {
-        complete &= !isnan(run->values[c]);
-        inside &= run->values[c] >= coding->lowest[c] && run->values[c] <= coding->highest[c];
+    size_t last = coding->columns.count - 1;
+    double half = qp_interval_at(&run->interval, z);
+    double values[ADDED] = {z, z - half, z + half, outside};
+    for (int i = PREDICTION; i <= HIGH; i++) {
+        values[i] = isnan(outside) ? NAN : coding->mean[last] + coding->sd[last] * values[i];
+        values[i] = coding->logged[last] != 0 ? exp(values[i]) : values[i];
     }
-    run->complete[at] = complete;
-    run->incomplete += !complete;
-    run->outside += complete && !inside;
-    qp_coding_apply(coding, complete ? run->values : coding->mean,
-                    batch->x + at * qp_coding_features(coding));
-    qp_item spare = run->rows.at[at]; /* the reader goes on with the one just written */
-    run->rows.at[at] = *row;
-    run->rows.at[at].prefix = run->cli->prefix;
-    *row = spare;
-    row->source = NULL;
-    bool full =
-        ++batch->count == run->learner->kind->at_once || qp_item_is_series(&run->rows.at[at]);
-    return full ? answer(run, err) : QP_OK;
+    if (!isnan(outside) && !isfinite(values[PREDICTION]))
+        return qp_fail(err, "the prediction overflows; the inputs are far outside the training "
+                            "ranges");
+    for (int i = 0; i < ADDED; i++)
+        QP_TRY(qp_item_add_number(row, run->names[i], values[i], err));
+    return QP_OK;
 }
 
-static void predictor_free(predictor *run)
+static qp_status answer(qp_item *rows, size_t count, size_t job, const void *context, qp_error *err)
 {
-    qp_items_free(&run->rows);
+    const predictor *run = context;
+    desk own = run->desks[job];
+    qp_batch *batch = &own.worker->batch;
+    for (qp_item *end = rows + count; rows < end; rows += batch->count) {
+        batch->count = QP_MIN(run->learner->kind->at_once, (size_t)(end - rows));
+        for (size_t i = 0; i < batch->count; i++)
+            QP_TRY(qp_item_blame(&rows[i], encode(run, &own, &rows[i], i, err), err));
+        qp_worker_pass(run->learner, own.worker);
+        for (size_t i = 0; i < batch->count; i++)
+            QP_TRY(qp_item_blame(
+                &rows[i], add_prediction(run, batch->y[i], own.outside[i], &rows[i], err), err));
+    }
+    run->desks[job] = own;
+    return QP_OK;
 }
 
 qp_status qp_table_predict(qp_learner *learner, qp_cli *cli, qp_error *err)
 {
-    QP_SCOPED(predictor_free) predictor run = {.learner = learner, .cli = cli};
+    static const char *const suffixes[ADDED] = {"", "_low", "_high", "_outside"};
+    size_t jobs = (size_t)cli->jobs, incomplete = 0, outside = 0;
+    predictor run = {learner, .desks = QP_NEW(&cli->arena, desk, jobs)};
     QP_TRY(qp_coding_load(&run.coding, learner, err));
-    size_t at_once = learner->kind->at_once, inputs = run.coding.columns.count - 1;
-    run.name = qp_arena_printf(&cli->arena, "%s_pred", run.coding.columns.at[inputs]);
-    run.values = QP_NEW(&cli->arena, double, inputs);
-    run.complete = QP_NEW(&cli->arena, bool, at_once);
-    QP_TRY(qp_workers_create(learner, 1, false, &cli->arena, &run.worker, err));
-    while (run.rows.count < at_once)
-        QP_TRY(QP_APPEND(&run.rows, (qp_item){0}, err));
-    cli->input.source.before_read = answer_and_flush;
-    cli->input.source.context = &run;
-    QP_TRY(qp_input_each(&cli->input, take_row, &run, err));
-    QP_TRY(answer(&run, err));
-    if (run.incomplete)
-        qp_note(err, "rows with a missing input, and so no prediction: %zu", run.incomplete);
-    if (run.outside)
-        qp_note(err, "rows with an input outside its training range: %zu", run.outside);
+    QP_TRY(qp_interval_load(&run.interval, learner, err));
+    size_t inputs = run.coding.columns.count - 1;
+    for (int i = 0; i < ADDED; i++)
+        run.names[i] =
+            qp_arena_printf(&cli->arena, "%s_pred%s", run.coding.columns.at[inputs], suffixes[i]);
+    QP_TRY(qp_arena_check(&cli->arena, err));
+    for (desk *own = run.desks; own < run.desks + jobs; own++) {
+        own->values = QP_NEW(&cli->arena, double, inputs);
+        own->outside = QP_NEW(&cli->arena, double, learner->kind->at_once);
+        QP_TRY(qp_workers_create(learner, 1, false, &cli->arena, &own->worker, err));
+    }
+    QP_TRY(qp_map_batches(cli, answer, &run, err));
+    for (const desk *own = run.desks; own < run.desks + jobs; own++)
+        incomplete += own->incomplete_count, outside += own->outside_count;
+    if (incomplete)
+        qp_note(err, "rows with a missing input, and so no prediction: %zu", incomplete);
+    if (outside)
+        qp_note(err, "rows with an input outside its training range: %zu", outside);
     return QP_OK;
 }

@@ -1,8 +1,12 @@
 #include "learn/roster.h"
 #include "learn/tabular.h"
+#include "stats/certainty.h"
 #include "stats/pca.h"
 
 #include <math.h>
+
+/* With more rows than this, one network does as well as several. */
+enum { USUAL_MEMBERS = 4, ENSEMBLE_ROWS = 100000 };
 
 typedef struct {
     qp_table_coding coding;
@@ -19,14 +23,6 @@ static void table_free(table *data)
     qp_list_free(&data->bounds);
     qp_roster_free(&data->roster);
     qp_arena_free(&data->arena);
-}
-
-/* A run that stopped early shows only that the demand was at least this. */
-static bool is_bound(const qp_item *row)
-{
-    const qp_key *status = qp_item_key(row, "status");
-    return status && status->text &&
-           (qp_name_is(status->text, "collapse") || qp_name_is(status->text, "diverged"));
 }
 
 static qp_status take_row(qp_item *row, void *context, qp_error *err)
@@ -46,7 +42,7 @@ static qp_status take_row(qp_item *row, void *context, qp_error *err)
             return QP_OK;
         }
     data->values.count += columns;
-    QP_TRY(QP_APPEND(&data->bounds, is_bound(row), err));
+    QP_TRY(QP_APPEND(&data->bounds, qp_item_is_bound(row), err));
     return qp_roster_enrol(&data->roster, row, err);
 }
 
@@ -193,7 +189,10 @@ qp_status qp_table_train(qp_learner *learner, const qp_table_request *request,
     qp_list_free(&data.values);
     learner->shape.steps = learner->shape.horizon = learner->shape.predicted = 1;
     learner->shape.channels = (long)coded[0].features;
+    if (learner->shape.members < 0)
+        learner->shape.members = train.count <= ENSEMBLE_ROWS ? USUAL_MEMBERS : 1;
     QP_TRY(qp_coding_save(&data.coding, learner, err));
     QP_TRY(qp_learner_build(learner, err));
-    return learner->kind->fit(learner, training, err);
+    QP_TRY(learner->kind->fit(learner, training, err));
+    return qp_interval_calibrate(learner, &training->valid, err);
 }

@@ -14,6 +14,8 @@ qp_schedule qp_schedule_complete(qp_schedule given, const qp_kind *kind)
 
 void qp_training_report(const qp_learner *learner, const qp_training *training, qp_error *err)
 {
+    if (training->is_reported)
+        return;
     size_t epochs = training->history.count / QP_LOSS_COLUMNS, best = 0;
     const double *valid_loss = training->history.at + 1;
     for (size_t e = 1; e < epochs; e++)
@@ -49,4 +51,5 @@ qp_status qp_training_write_loss(const qp_training *training, const char *path, 
 void qp_training_free(qp_training *training)
 {
     qp_list_free(&training->history);
+    qp_list_free(&training->series);
 }

@@ -1,7 +1,7 @@
 /* Vector autoregression with the known channels as exogenous inputs, by least squares:
  *   y[t] = c + B0 u[t] + sum over k = 1..order of (Ak y[t-k] + Bk u[t-k]),
  * repeated over the horizon on its own output. */
-#include "learn/learner.h"
+#include "learn/rollout.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -191,8 +191,8 @@ static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
                 goes_on = true;
                 continue;
             }
-            double loss = training->rollout_loss(training->valid.source, learner, &workers->batch,
-                                                 workers->workspace);
+            double loss;
+            QP_TRY(qp_rollout_loss(learner, &training->series, workers, &loss, err));
             if (loss < 0.98 * least) {
                 least = loss;
                 best_order = order;

@@ -10,7 +10,7 @@ typedef struct {
     qp_forecaster forecaster;
     qp_cli *cli;
     bool attention;
-    size_t jobs, count, values;
+    size_t jobs, count, values, outside;
     qp_worker *workers;
     qp_rollout *rollouts;
 } forecast;
@@ -68,6 +68,7 @@ static qp_status answer(forecast *run, qp_error *err)
         QP_TRY(run->attention ? write_attention(run, each, err)
                               : qp_rollout_write(&run->forecaster, each, &run->cli->output, err));
         qp_rollout done = *each;
+        run->outside += done.ended && done.is_outside;
         *each = (qp_rollout){0};
         if (done.ended)
             qp_rollout_free(&done);
@@ -108,5 +109,8 @@ qp_status qp_window_predict(qp_learner *learner, bool from_rest, bool attention,
     if (!attention && !cli->binary)
         qp_input_go_live(&cli->input, run.forecaster.step, PATIENCE_MS);
     QP_TRY(qp_input_each(&cli->input, take_piece, &run, err));
-    return answer(&run, err);
+    QP_TRY(answer(&run, err));
+    if (run.outside)
+        qp_note(err, "series with stronger shaking than any in training: %zu", run.outside);
+    return QP_OK;
 }

@@ -24,7 +24,6 @@ typedef struct recorded {
     qp_doubles origin;      /* taken from each channel, so that floats keep its digits */
     QP_LIST(float) samples; /* all series end to end, x channels */
     QP_LIST(stretch) series;
-    float *rolled; /* room for the longest of them */
     qp_roster roster;
     window_set sets[2];
     qp_arena arena;
@@ -105,8 +104,21 @@ static qp_status split_tail(recorded *data, qp_error *err)
     return QP_APPEND(&data->series, ((stretch){length - tail, tail}), err);
 }
 
-/* To z-scores of the training samples. */
-static qp_status normalise(recorded *data, qp_learner *learner, qp_error *err)
+/* The RMS of a channel's first sample in each series. */
+static double first_sample(const recorded *data, size_t channel)
+{
+    size_t channels = qp_window_channels(&data->windowing);
+    double squares = 0;
+    for (size_t s = 0; s < data->series.count; s++)
+        squares += pow(data->origin.at[channel] +
+                           data->samples.at[data->series.at[s].first * channels + channel],
+                       2);
+    return sqrt(squares / (double)data->series.count);
+}
+
+/* To z-scores of the training samples. A model with a state keeps zero as a channel's rest, unless
+ * the channel plainly lies elsewhere. */
+static qp_status normalise(recorded *data, qp_learner *learner, bool *has_offset, qp_error *err)
 {
     size_t channels = qp_window_channels(&data->windowing);
     double *mean = QP_NEW(&data->arena, double, channels),
@@ -127,6 +139,10 @@ static qp_status normalise(recorded *data, qp_learner *learner, qp_error *err)
             return qp_fail(err, "%s is constant in training",
                            qp_window_channel(&data->windowing, c));
         sd[c] = sd[c] > 1e-9 * fabs(mean[c]) ? sd[c] : 0;
+        if (learner->kind->recurrence &&
+            (fabs(mean[c]) < 0.02 * sd[c] || first_sample(data, c) < fabs(mean[c]) / 2))
+            mean[c] = 0, centre = -data->origin.at[c];
+        *has_offset |= mean[c] != 0;
         for (size_t i = c; i < data->samples.count; i += channels)
             data->samples.at[i] = sd[c] > 0 ? (float)((data->samples.at[i] - centre) / sd[c]) : 0;
     }
@@ -152,32 +168,19 @@ static bool gather(const void *source, size_t index, qp_random *random, float *x
     return false;
 }
 
-static double rollout_loss(const void *source, const qp_learner *learner, qp_batch *batch,
-                           void *workspace)
+static qp_status list_series(const recorded *data, qp_training *training, qp_error *err)
 {
-    const recorded *data = ((const window_set *)source)->data;
-    const qp_architecture *shape = data->shape;
-    size_t channels = (size_t)shape->channels, steps = (size_t)shape->steps;
-    size_t horizon = (size_t)shape->horizon, own = (size_t)shape->predicted, count = 0;
-    qp_batch one = {.count = 1, .x = batch->x, .y = batch->y};
-    double squares = 0;
+    bool by_recording = data->roster.index.texts.count > 1;
     for (size_t s = 0; s < data->series.count; s++) {
-        stretch series = data->series.at[s];
-        if (!data->roster.validates.at[s])
-            continue;
-        memcpy(data->rolled, data->samples.at + series.first * channels,
-               series.length * channels * sizeof(float));
-        for (size_t at = 0; at + steps + horizon <= series.length; at += horizon) {
-            qp_window_gather(shape, data->rolled + at * channels, one.x);
-            learner->kind->pass(learner, workspace, &one);
-            for (size_t i = 0; i < horizon * own; i++, count++) {
-                float *sample = &data->rolled[(at + steps + i / own) * channels + i % own];
-                squares += pow((double)one.y[i] - *sample, 2);
-                *sample = one.y[i];
-            }
-        }
+        qp_stretch series = {
+            data->samples.at + data->series.at[s].first * qp_window_channels(&data->windowing),
+            data->series.at[s].length, by_recording ? data->roster.recordings.at[s] : s,
+            data->roster.validates.at[s]};
+        QP_TRY(QP_APPEND(&training->series, series, err));
     }
-    return squares / (double)count;
+    training->step = data->step;
+    training->stride = (size_t)data->windowing.stride;
+    return QP_OK;
 }
 
 qp_status qp_window_train(qp_learner *learner, double noise, qp_training *training, qp_error *err)
@@ -185,15 +188,12 @@ qp_status qp_window_train(qp_learner *learner, double noise, qp_training *traini
     QP_SCOPED(recorded_free) recorded data = {.noise = noise, .shape = &learner->shape};
     const qp_windowing *windowing = &data.windowing;
     QP_TRY(qp_input_each(&training->cli->input, take_series, &data, err));
+    training->may_cross_validate = !data.roster.valid_count && data.series.count > 1;
     QP_TRY(qp_roster_settle(&data.roster, training->cli->seed, err));
     if (data.series.count == 1)
         QP_TRY(split_tail(&data, err));
-    QP_TRY(normalise(&data, learner, err));
-    size_t longest = 0;
-    for (size_t s = 0; s < data.series.count; s++)
-        longest = QP_MAX(longest, data.series.at[s].length);
-    data.rolled = QP_NEW(&data.arena, float, longest *qp_window_channels(windowing));
-    QP_TRY(qp_arena_check(&data.arena, err));
+    QP_TRY(normalise(&data, learner, &training->has_offset, err));
+    QP_TRY(list_series(&data, training, err));
     for (size_t s = 0; s < data.series.count; s++)
         for (size_t w = 0; w < qp_window_count(windowing, data.series.at[s].length); w++)
             QP_TRY(QP_APPEND(&data.sets[data.roster.validates.at[s]].starts,
@@ -201,8 +201,6 @@ qp_status qp_window_train(qp_learner *learner, double noise, qp_training *traini
     data.sets[0].data = data.sets[1].data = &data;
     training->train = (qp_examples){data.sets[0].starts.count, gather, &data.sets[0]};
     training->valid = (qp_examples){data.sets[1].starts.count, gather, &data.sets[1]};
-    training->rollout_loss = rollout_loss;
-    training->stride = (size_t)windowing->stride;
 
     qp_architecture *shape = &learner->shape;
     shape->steps = windowing->length;

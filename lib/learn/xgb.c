@@ -9,6 +9,9 @@ enum { AT_ONCE = 256, USUAL_ORDER = 32, MAX_VALUES = 8000000 };
 
 #define XGB(call) QP_TRY((call) == 0 ? QP_OK : qp_fail(err, "XGBoost: %.300s", XGBGetLastError()))
 
+static const char PREDICTION[] = "{\"type\":0,\"training\":false,\"iteration_begin\":0,\"cache_id\":0,"
+                                 "\"iteration_end\":0,\"strict_shape\":true,\"missing\":NaN}";
+
 typedef struct {
     BoosterHandle booster;
     size_t count;     /* of features */
@@ -46,35 +49,64 @@ static const char *describe(const float *data, size_t rows, size_t columns, char
     return text;
 }
 
-static void free_matrix(DMatrixHandle *matrix)
+typedef struct {
+    DMatrixHandle handle;
+    float *labels, *bounds; /* a bound is NaN where the label is exact */
+    size_t rows, bound_count;
+    qp_arena arena;
+} matrix;
+
+static void matrix_free(matrix *data)
 {
-    if (*matrix)
-        XGDMatrixFree(*matrix);
+    if (data->handle)
+        XGDMatrixFree(data->handle);
+    qp_arena_free(&data->arena);
 }
 
 /* The library needs the examples written out, so many windows are thinned evenly. */
 static qp_status make_matrix(const qp_learner *learner, const qp_training *training,
-                             const qp_examples *examples, DMatrixHandle *matrix, qp_error *err)
+                             const qp_examples *examples, matrix *data, qp_error *err)
 {
     QP_SCOPED(qp_arena_free) qp_arena arena = {0};
     size_t width = ((forest *)learner->state)->count, outputs = qp_output_size(&learner->shape);
     size_t most = learner->shape.steps > 1 ? MAX_VALUES / (width + 2 * outputs) + 1 : SIZE_MAX;
     size_t rows = QP_MIN(examples->count, examples == &training->train ? most : most / 4 + 1);
     float *x = QP_NEW(&arena, float, qp_input_size(&learner->shape));
-    float *features = QP_NEW(&arena, float, rows *width),
-          *labels = QP_NEW(&arena, float, rows *outputs);
+    float *features = QP_NEW(&arena, float, rows *width);
+    float *labels = data->labels = QP_NEW(&data->arena, float, rows *outputs);
+    data->bounds = QP_NEW(&data->arena, float, rows);
+    data->rows = rows;
+    QP_TRY(qp_arena_check(&data->arena, err));
     QP_TRY(qp_arena_check(&arena, err));
     if (rows < examples->count && examples == &training->train)
         qp_note(err, "xgb takes %zu of the %zu windows, evenly spread", rows, examples->count);
     for (size_t i = 0; i < rows; i++) {
         qp_random random = qp_random_start((uint64_t)training->cli->seed, i);
-        examples->gather(examples->source, i * examples->count / rows,
+        bool is_bound = examples->gather(examples->source, i * examples->count / rows,
                          examples == &training->train ? &random : NULL, x, labels + i * outputs);
+        data->bounds[i] = is_bound ? labels[i] : NAN;
+        data->bound_count += is_bound;
         pick_features(learner, x, features + i * width);
     }
     char text[160];
-    XGB(XGDMatrixCreateFromMat(features, rows, width, NAN, matrix));
-    XGB(XGDMatrixSetInfoFromInterface(*matrix, "label", describe(labels, rows, outputs, text)));
+    XGB(XGDMatrixCreateFromMat(features, rows, width, NAN, &data->handle));
+    XGB(XGDMatrixSetInfoFromInterface(data->handle, "label", describe(labels, rows, outputs, text)));
+    return QP_OK;
+}
+
+/* A lower bound's label follows the prediction while that is above it, and so has no error. */
+static qp_status lift_bounds(BoosterHandle booster, const matrix *data, qp_error *err)
+{
+    const bst_ulong *shape;
+    bst_ulong dimensions;
+    const float *y;
+    if (!data->bound_count)
+        return QP_OK;
+    XGB(XGBoosterPredictFromDMatrix(booster, data->handle, PREDICTION, &shape, &dimensions, &y));
+    for (size_t i = 0; i < data->rows; i++)
+        if (!isnan(data->bounds[i]))
+            data->labels[i] = fmaxf(data->bounds[i], y[i]);
+    XGB(XGDMatrixSetFloatInfo(data->handle, "label", data->labels, data->rows));
     return QP_OK;
 }
 
@@ -115,11 +147,11 @@ static qp_status keep_rounds(qp_learner *learner, int rounds, qp_error *err)
 
 static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
 {
-    QP_SCOPED(free_matrix) DMatrixHandle train = NULL, valid = NULL;
+    QP_SCOPED(matrix_free) matrix train = {0}, valid = {0};
     forest *trees = learner->state;
     QP_TRY(make_matrix(learner, training, &training->train, &train, err));
     QP_TRY(make_matrix(learner, training, &training->valid, &valid, err));
-    DMatrixHandle both[] = {train, valid};
+    DMatrixHandle both[] = {train.handle, valid.handle};
     XGB(XGBoosterCreate(both, 2, &trees->booster));
     QP_TRY(configure(learner, training, err));
     bool windows = learner->shape.steps > 1;
@@ -128,7 +160,9 @@ static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
     int best = 0;
     for (int round = 0; round < rounds && round - best <= training->schedule.patience; round++) {
         const char *report;
-        XGB(XGBoosterUpdateOneIter(trees->booster, round, train));
+        XGB(XGBoosterUpdateOneIter(trees->booster, round, train.handle));
+        QP_TRY(lift_bounds(trees->booster, &train, err));
+        QP_TRY(lift_bounds(trees->booster, &valid, err));
         XGB(XGBoosterEvalOneIter(trees->booster, round, both, (const char *[]){"a", "b"}, 2,
                                  &report));
         double row[QP_LOSS_COLUMNS] = {NAN, NAN, NAN};
@@ -163,9 +197,6 @@ static void *take_workspace(const qp_learner *learner, bool learns, qp_arena *ar
 /* A failure gives NaN, which callers refuse. */
 static void pass(const qp_learner *learner, void *workspace, qp_batch *batch)
 {
-    static const char config[] =
-        "{\"type\":0,\"training\":false,\"iteration_begin\":0,\"cache_id\":0,"
-        "\"iteration_end\":0,\"strict_shape\":true,\"missing\":NaN}";
     const forest *trees = learner->state;
     size_t outputs = qp_output_size(&learner->shape);
     float *features = workspace;
@@ -178,7 +209,7 @@ static void pass(const qp_learner *learner, void *workspace, qp_batch *batch)
     char text[160];
     bool done = XGBoosterPredictFromDense(trees->booster,
                                           describe(features, batch->count, trees->count, text),
-                                          config, NULL, &shape, &dimensions, &y) == 0 &&
+                                          PREDICTION, NULL, &shape, &dimensions, &y) == 0 &&
                 shape[0] * shape[1] == batch->count * outputs;
     for (size_t i = 0; i < batch->count * outputs; i++)
         batch->y[i] = done ? y[i] : NAN;

@@ -156,8 +156,9 @@ static void find_powers(const qp_item *item, int *powers)
         const char *name = keys[i].name;
         bool component =
             strncmp(name, "pc", 2) == 0 && name[2] && !name[2 + strspn(name + 2, "0123456789")];
-        powers[i] =
-            component || ends_with(name, strlen(name), "_pred") ? RESULT : listed_power(name);
+        bool estimated = qp_name_predicts(name) || strcasestr(name, "_pred_") ||
+                         (strncasecmp(name, "est_", 4) == 0 && qp_item_key(item, "est_midr"));
+        powers[i] = component || estimated ? RESULT : listed_power(name);
     }
     for (size_t i = 0; i < item->keys.count; i++) {
         size_t length = prefix_length(&keys[i]);

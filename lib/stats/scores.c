@@ -57,6 +57,7 @@ qp_status qp_scores_write(const qp_scores *scores, qp_item *row, qp_error *err)
         {"correlation", copysign(sqrt(pearson2), shared)},
         {"peak_error_percent", 100 * (ratio(scores->predicted_peak, scores->truth_peak) - 1)},
         {"error_sd", sqrt(ratio(scores->error_squares, n))},
+        {"coverage", scores->has_interval ? ratio(scores->covered, n) : NAN},
     };
     QP_TRY(qp_item_add_numbers(row, values, QP_COUNT(values), err));
     QP_TRY(

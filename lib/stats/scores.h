@@ -9,6 +9,8 @@ typedef struct {
     double truth_squares, error_squares, products; /* about those means */
     double absolute, relative, nonzero;            /* sums of |error|, |error / truth| and 1 */
     double truth_peak, predicted_peak;
+    bool has_interval;
+    double covered; /* truths within it */
 } qp_scores;
 
 void qp_scores_add(qp_scores *scores, double truth, double prediction);

@@ -73,6 +73,14 @@ qp_status qp_input_next(qp_input *input, qp_item *item, qp_error *err)
     return status;
 }
 
+bool qp_input_is_ready(const qp_input *input)
+{
+    if (input->is_binary)
+        return input->npy.elements_left > 0;
+    const char *at = qp_source_at(&input->source);
+    return strchr(at + strspn(at, "\r\n"), '\n');
+}
+
 void qp_input_free(qp_input *input)
 {
     if (input->owns_fd)

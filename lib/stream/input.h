@@ -25,6 +25,8 @@ void qp_input_as_table(qp_input *input);
 void qp_input_go_live(qp_input *input, double step, int patience);
 /* QP_END after the last item. A stream with no item fails. */
 qp_status qp_input_next(qp_input *input, qp_item *item, qp_error *err);
+/* Whether the next row of a table has come, so that reading it will not wait. */
+bool qp_input_is_ready(const qp_input *input);
 void qp_input_free(qp_input *input);
 
 typedef qp_status qp_visit(qp_item *item, void *context, qp_error *err);

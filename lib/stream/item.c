@@ -91,6 +91,12 @@ bool qp_name_is(const char *name, const char *other)
     return name == other || (((*name ^ *other) & ~0x20) == 0 && strcasecmp(name, other) == 0);
 }
 
+size_t qp_name_predicts(const char *name)
+{
+    size_t length = strlen(name), suffix = strlen("_pred");
+    return length > suffix && qp_name_is(name + length - suffix, "_pred") ? length - suffix : 0;
+}
+
 bool qp_names_have(const qp_texts *names, const char *name)
 {
     for (size_t i = 0; i < names->count; i++)

@@ -51,6 +51,8 @@ qp_status qp_items_add_copy(qp_items *items, const qp_item *from, qp_error *err)
 qp_status qp_item_blame(const qp_item *item, qp_status status, qp_error *err);
 
 bool qp_name_is(const char *name, const char *other);
+/* Where the name is NAME_pred, the length of NAME; else zero. */
+size_t qp_name_predicts(const char *name);
 bool qp_names_have(const qp_texts *names, const char *name);
 
 static inline bool qp_item_is_series(const qp_item *item)

@@ -1,5 +1,7 @@
 #include "stream/map.h"
 
+#include "base/threads.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -140,20 +142,15 @@ static void *work_through(void *context)
 static qp_status run_together(job *work, qp_error *err)
 {
     QP_SCOPED(qp_arena_free) qp_arena arena = {0};
-    size_t jobs = (size_t)work->cli->jobs, started = 0;
+    size_t jobs = (size_t)work->cli->jobs;
     work->ring_size = 2 * jobs * WAITING_PER_JOB;
     work->ring = QP_NEW(&arena, result, work->ring_size);
-    pthread_t *threads = QP_NEW(&arena, pthread_t, jobs);
     QP_TRY(qp_arena_check(&arena, err));
     work->failed_at = SIZE_MAX;
     work->notes = err;
     work->cli->input.source.before_read = NULL; /* drain() flushes, under its own lock */
 
-    while (started + 1 < jobs && pthread_create(&threads[started], NULL, work_through, work) == 0)
-        started++;
-    work_through(work);
-    for (size_t i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
+    QP_TRY(qp_threads_run(jobs, work_through, work, err));
     for (size_t i = 0; i < work->ring_size; i++)
         qp_items_free(&work->ring[i].items);
     memcpy(err->message, work->failure.message, sizeof err->message);

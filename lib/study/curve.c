@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 qp_status qp_demands_parse(qp_demands *demands, qp_arena *arena, qp_error *err)
 {
@@ -17,27 +16,32 @@ qp_status qp_demands_parse(qp_demands *demands, qp_arena *arena, qp_error *err)
 static qp_status read_certainty(const qp_item *row, const char *edp, qp_certainty *certainty,
                                 qp_error *err)
 {
-    static const struct {
-        const char *name;
-        qp_certainty certainty;
-    } statuses[] = {{"", QP_EXACT},           {"ok", QP_EXACT},
-                    {"collapse", QP_FALLEN},  {"diverged", QP_AT_LEAST},
-                    {"crashed", QP_AT_LEAST}, {"timeout", QP_AT_LEAST}};
-    const qp_key *key = qp_item_key(row, "status");
+    *certainty = qp_name_predicts(edp) ? QP_EXACT : qp_item_certainty(row);
+    if (*certainty != QP_UNKNOWN)
+        return QP_OK;
     char buffer[QP_NUMBER_SIZE];
-    size_t length = strlen(edp);
-    bool predicted = length > 5 && strcasecmp(edp + length - 5, "_pred") == 0;
-    const char *status = key && !predicted ? qp_key_text(key, buffer) : "";
-    for (size_t i = 0; i < QP_COUNT(statuses); i++)
-        if (qp_name_is(status, statuses[i].name)) {
-            *certainty = statuses[i].certainty;
-            return QP_OK;
-        }
+    const char *status = qp_key_text(qp_item_key(row, "status"), buffer);
     if (qp_name_is(status, "unstable"))
         return qp_fail(err,
                        "the frame is unstable under gravity, so it has no capacity; remove it");
     return qp_fail(err, "column status: '%.40s' is not ok, collapse, diverged, crashed or timeout",
                    status);
+}
+
+/* From the top of the interval that predict writes, where there is one. */
+static qp_status read_scatter(const qp_item *row, const char *edp, qp_point *point, qp_error *err)
+{
+    char name[256];
+    size_t length = strlen(edp);
+    double high = NAN;
+    if (qp_name_predicts(edp) && length + sizeof "_high" <= sizeof name) {
+        memcpy(mempcpy(name, edp, length), "_high", sizeof "_high");
+        if (qp_item_key(row, name))
+            QP_TRY(qp_item_number(row, name, &high, err));
+    }
+    bool has_one = high > point->demand && point->demand > 0;
+    point->scatter = has_one ? (float)(log(high / point->demand) / QP_COVERAGE_Z) : 0;
+    return QP_OK;
 }
 
 qp_status qp_point_read(const qp_item *row, const qp_demands *demands, qp_point *point,
@@ -52,7 +56,7 @@ qp_status qp_point_read(const qp_item *row, const qp_demands *demands, qp_point 
     if (isnan(point->demand) && point->certainty == QP_EXACT)
         point->certainty = QP_UNKNOWN;
     point->demand = isnan(point->demand) ? 0 : point->demand;
-    return QP_OK;
+    return read_scatter(row, demands->edp, point, err);
 }
 
 static int by_intensity(const void *a, const void *b)
@@ -75,13 +79,13 @@ size_t qp_points_first_event(const qp_point *points, size_t count, double limit)
     return at;
 }
 
-qp_capacity qp_points_capacity(const qp_point *points, size_t count, double limit)
+static qp_capacity find_crossing(const qp_point *points, size_t count, double limit)
 {
     size_t at = qp_points_first_event(points, count, limit);
     qp_point below = at ? points[at - 1] : (qp_point){0};
     if (at == count || (points[at].demand < limit && points[at].certainty == QP_AT_LEAST))
         return (qp_capacity){.im = below.im, .censored = true};
-    qp_capacity capacity = {.im = points[at].im};
+    qp_capacity capacity = {.im = points[at].im, .scatter = points[at].scatter};
     if (points[at].demand >= limit)
         capacity.im = below.im + (limit - below.demand) / (points[at].demand - below.demand) *
                                      (points[at].im - below.im);
@@ -92,6 +96,15 @@ qp_capacity qp_points_capacity(const qp_point *points, size_t count, double limi
             above = passes;
         }
     }
+    return capacity;
+}
+
+/* The curve's slope, in logarithms, is taken from half the limit. */
+qp_capacity qp_points_capacity(const qp_point *points, size_t count, double limit)
+{
+    qp_capacity capacity = find_crossing(points, count, limit);
+    if (capacity.scatter > 0)
+        capacity.scatter *= log2(capacity.im / find_crossing(points, count, limit / 2).im);
     return capacity;
 }
 

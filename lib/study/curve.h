@@ -1,20 +1,14 @@
 /* One record's demand against intensity, and where it first passes a limit. */
 #pragma once
 
-#include "stream/item.h"
+#include "stats/certainty.h"
 
 #define QP_USUAL_LIMITS "IO=0.01,LS=0.02,CP=0.04"
-
-typedef enum {
-    QP_EXACT,
-    QP_AT_LEAST, /* the run stopped early, and says nothing of collapse */
-    QP_FALLEN,   /* it collapsed, which passes every limit */
-    QP_UNKNOWN,  /* a demand is missing, and no status explains it */
-} qp_certainty;
 
 typedef struct {
     double im, demand; /* a demand that is missing is zero */
     qp_certainty certainty;
+    float scatter; /* of a prediction: the standard deviation of its logarithm */
 } qp_point;
 
 /* Which columns are the intensity and the demand, and the demand's limits. */
@@ -37,6 +31,7 @@ size_t qp_points_first_event(const qp_point *points, size_t count, double limit)
 typedef struct {
     double im;
     bool censored;
+    double scatter; /* what the predictions' scatter adds to that of ln im */
     size_t returns; /* times that it later came back below the limit */
 } qp_capacity;
 

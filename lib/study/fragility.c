@@ -155,6 +155,10 @@ static qp_status observe(table *data, qp_item *row, qp_observation seen, const d
     qp_fragility *fit = &data->fits.at[curve];
     fit->lowest_level = fmin(fit->lowest_level, levels[0]);
     fit->top_level = fmax(fit->top_level, levels[1]);
+    if (!isnan(seen.point.scatter)) {
+        fit->model_squares += pow(seen.point.scatter, 2);
+        fit->model_count++;
+    }
     return QP_APPEND(&fit->seen, seen, err);
 }
 
@@ -169,7 +173,10 @@ static qp_status take_capacity(table *data, qp_item *row, qp_observation seen, q
     if ((censored != 0 && censored != 1) || seen.point.im < 0 || seen.point.im + censored == 0)
         return qp_fail(err, "capacity must be positive, and censored 0 or 1");
     seen.point.certainty = censored == 1 ? QP_AT_LEAST : QP_EXACT;
-    double levels[2] = {seen.point.im, seen.point.im};
+    double levels[2] = {seen.point.im, seen.point.im}, scatter = NAN;
+    if (qp_item_key(row, "model_beta"))
+        QP_TRY(qp_item_number(row, "model_beta", &scatter, err));
+    seen.point.scatter = (float)scatter;
     for (int i = 0; i < 2; i++)
         if (qp_item_has(row, names[i]))
             QP_TRY(qp_item_number(row, names[i], &levels[i], err));
@@ -213,6 +220,8 @@ static qp_status take_analysis(table *data, qp_item *row, qp_observation seen, q
             continue;
         }
         each.point.certainty = in_stripes ? QP_EXACT : seen.point.certainty;
+        if (in_stripes && fabs(log2(seen.point.demand / demands->limits.at[k])) > 1)
+            each.point.scatter = NAN;
         QP_TRY(qp_item_borrow(&data->limit_row, row, err));
         QP_TRY(qp_demands_describe(demands, &data->limit_row, err));
         QP_TRY(qp_item_add_text(&data->limit_row, "limit", demands->names.at[k], err));
@@ -237,20 +246,28 @@ static qp_status take_row(qp_item *row, void *context, qp_error *err)
     return (data->of_analyses ? take_analysis : take_capacity)(data, row, seen, err);
 }
 
-static double total_beta(const table *data, double beta)
+/* Stripes take the demand as proportional to the intensity. */
+static double model_beta(const qp_fragility *fit)
 {
-    return hypot(beta, data->request->added_beta);
+    double slope = fit->estimate.slope > 0 ? fit->estimate.slope : 1;
+    return fit->model_count > 0 ? sqrt(fit->model_squares / fit->model_count) / slope : 0;
+}
+
+static double total_beta(const table *data, const qp_fragility *fit, double beta)
+{
+    return hypot(beta, hypot(model_beta(fit), data->request->added_beta));
 }
 
 /* Where a curve meets another limit's, at a probability of 0.1 to 99.9%. */
-static double crossing(const table *data, const qp_sizes *members, const qp_estimate *own)
+static double crossing(const table *data, const qp_sizes *members, const qp_fragility *own)
 {
     for (size_t m = 0; m < members->count; m++) {
-        const qp_estimate *other = &data->fits.at[members->at[m]].estimate;
-        double beta = total_beta(data, own->beta);
-        double z = log(other->median / own->median) / (beta - total_beta(data, other->beta));
+        const qp_fragility *other = &data->fits.at[members->at[m]];
+        double beta = total_beta(data, own, own->estimate.beta);
+        double z = log(other->estimate.median / own->estimate.median) /
+                   (beta - total_beta(data, other, other->estimate.beta));
         if (fabs(z) < 3.09)
-            return own->median * exp(z * beta);
+            return own->estimate.median * exp(z * beta);
     }
     return NAN;
 }
@@ -265,18 +282,19 @@ static qp_status add_results(const table *data, const qp_fragility *fit, double 
 {
     const qp_estimate *best = &fit->estimate;
     qp_named values[] = {{"median", best->median},
-                         {"beta", total_beta(data, best->beta)},
+                         {"beta", total_beta(data, fit, best->beta)},
                          {"n", fit->count},
                          {"n_censored", fit->censored},
                          {"median_low", fit->median_bounds[0]},
                          {"median_high", fit->median_bounds[1]},
-                         {"beta_low", total_beta(data, fit->beta_bounds[0])},
-                         {"beta_high", total_beta(data, fit->beta_bounds[1])},
+                         {"beta_low", total_beta(data, fit, fit->beta_bounds[0])},
+                         {"beta_high", total_beta(data, fit, fit->beta_bounds[1])},
                          {"lowest_level", fit->lowest_level},
                          {"top_level", fit->top_level},
                          {"extrapolated", isnan(best->median) ? NAN : (double)is_extrapolated(fit)},
                          {"crosses_at", crosses_at},
-                         {"fit_statistic", fit->statistic}};
+                         {"model_beta", model_beta(fit)},
+{"fit_statistic", fit->statistic}};
     qp_named cloud[] = {{"cloud_intercept", best->intercept},
                         {"cloud_slope", best->slope},
                         {"cloud_sigma", best->sigma},
@@ -292,7 +310,7 @@ static qp_status add_results(const table *data, const qp_fragility *fit, double 
 static qp_status write_rows(const table *data, const char *prefix, qp_output *output, qp_error *err)
 {
     static const char *const consumed[] = {"capacity",  "censored", "returns",  "lowest_level",
-                                           "top_level", "analyses", "collapses"};
+                                           "top_level", "analyses", "collapses", "model_beta"};
     QP_SCOPED(qp_item_free) qp_item row = {0};
     size_t crossings = 0, beyond = 0;
     char name[256];
@@ -300,7 +318,7 @@ static qp_status write_rows(const table *data, const char *prefix, qp_output *ou
          members < data->members.at + data->members.count; members++)
         for (size_t m = 0; m < members->count; m++) {
             const qp_fragility *fit = &data->fits.at[members->at[m]];
-            double crosses_at = crossing(data, members, &fit->estimate);
+            double crosses_at = crossing(data, members, fit);
             crossings += crosses_at > 0;
             beyond += is_extrapolated(fit);
             if (isnan(fit->estimate.beta))

@@ -1,7 +1,7 @@
-# S-DAN and its three rivals on the same windows and split: see quakepipe-studies(7).
+# S-DAN, its three rivals and the state-space model on the same windows and split: see quakepipe-studies(7).
 STUDY ?= $(if $(DATA),measured,space)
 SIZE ?= small
-MODELS ?= sdan lstm var xgb
+MODELS ?= sdan lstm var xgb $(if $(KNOWN),ssm)
 SEARCH ?= 0
 NOISE ?= 0,0.02,0.05,0.1,0.2
 export DATA
@@ -17,7 +17,7 @@ LENGTH_SWEEP ?= 50 100 250 500 1000
 else
 LENGTH ?= 100
 HORIZON ?= 10
-STRIDE ?= $(if $(filter space,$(STUDY)),15,4)
+STRIDE ?= $(if $(filter space plane,$(STUDY)),15,4)
 EPOCHS ?= 20
 NETWORK ?= --units 64 --rate 0.002 --batch 32
 FACTORS ?= 0.5,0.8,1,1.2,1.6,2
@@ -32,6 +32,17 @@ TARGET ?= disp_6_x
 KNOWN ?= accel_g,disp_1_x,disp_2_x,disp_3_x,disp_4_x,disp_5_x
 SERIES := record,load_scale
 LEVEL := load_scale
+FRAME := pick --where frame=six-story < "$$SAMPLES/space-frames.csv"
+STEP := 0.01
+else ifeq ($(STUDY),plane)
+UNIT_PGA ?= 0.3
+TARGET ?= disp_3
+KNOWN ?= accel_g
+PREDICT ?= --from-rest
+SERIES := record,load_scale
+LEVEL := load_scale
+FRAME := pick --where frame=low-rise < "$$SAMPLES/frames.csv"
+STEP := 0.02
 else ifeq ($(STUDY),tall)
 TARGET ?= accel_18_g
 KNOWN ?= $(call list,accel_g $(patsubst %,accel_%_g,$(shell seq 17)))
@@ -62,10 +73,10 @@ all: $(OUT)/comparison.csv $(CHARTS)
 	echo "Tables and charts: $(abspath $(OUT))"
 
 CHANNELS := $(call list,$(TARGET) $(KNOWN))
-ifeq ($(STUDY),space)
+ifneq ($(filter space plane,$(STUDY)),)
 $(OUT)/runs.npy: $(OUT)/motions.tsv $(OUT)/settings.txt
-	pick --where frame=six-story < "$$SAMPLES/space-frames.csv" 2>/dev/null | if-changed $(OUT)/frame.csv
-	$(SHARDS) | sweep $(OUT)/shards "gm-process --trim 0.0005,0.99 --taper 0.01 --pad 2.5 --dt 0.01 \
+	$(FRAME) 2>/dev/null | if-changed $(OUT)/frame.csv
+	$(SHARDS) | sweep $(OUT)/shards "gm-process --trim 0.0005,0.99 --taper 0.01 --pad 2.5 --dt $(STEP) \
 	    | gm-scale --pga $(UNIT_PGA) | pick --columns record,event,station,accel_g \
 	    | gm-scale --factor $(FACTORS) --prefix load_ | pair $(OUT)/frame.csv | nltha --history \
 	    | pick --columns record,event,station,load_scale,status,$(CHANNELS)" $(OUT)/frame.csv > $@
