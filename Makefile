@@ -4,10 +4,11 @@ BUILD ?= build
 ARCH ?= -march=native
 CFLAGS ?= -O3 -g
 OPENMP ?= -fopenmp
+PREFIX ?= /usr/local
 
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wundef -Wvla $(if $(findstring clang,$(CC)),,-Wno-format-truncation)
-COMPILE := $(CC) -std=gnu17 -D_GNU_SOURCE -DQP_VERSION='"$(VERSION)"' -Ilib $(OPENMP) -pthread \
+COMPILE := $(CC) -std=gnu17 -D_GNU_SOURCE -DQP_VERSION='"$(VERSION)"' -Ilib -I$(BUILD) $(OPENMP) -pthread \
 	-fno-math-errno -ffp-contract=fast $(ARCH) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 # --as-needed: a filter loads only the libraries that it calls.
 LIBS := -Wl,--as-needed -lcsv -ljansson -lkissfft-float -lxgboost -lmseed -lexpat -llapacke -lopenblas -lm
@@ -17,18 +18,18 @@ OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c))
 FILTERS := $(patsubst filters/%.c,$(BUILD)/bin/%,$(wildcard filters/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 PACKAGES := build-essential libopenblas-dev liblapacke-dev libcsv-dev libjansson-dev \
-	libkissfft-dev libxgboost-dev libmseed-dev libexpat1-dev gnuplot-nox parallel bats python3-numpy
+	libkissfft-dev libxgboost-dev libmseed-dev libexpat1-dev gnuplot-nox parallel rsync bats python3-numpy
 
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += -j$(CORES) --no-print-directory
 # In `make deps test`, nothing is compiled until the packages are there.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps test demo bench fuzz lint clean FORCE
+.PHONY: all deps test test-package test-arm demo bench fuzz lint install uninstall dist deb clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(FILTERS)
+all: $(FILTERS) $(BUILD)/share/quakepipe
 
 deps:
 	@scripts/install-packages $(PACKAGES)
@@ -50,6 +51,15 @@ $(LIBRARY): $(OBJECTS)
 $(BUILD)/bin/%: $(BUILD)/filters/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
+
+# The entry lists the filters by their pages' summaries, and finds the studies where install puts them.
+$(BUILD)/summaries.h: $(sort $(filter-out %/quakepipe.1,$(wildcard man/man1/*.1))) | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@sed -sn '/^\.SH NAME/{n; s/\\-/-/g; s/^\([^ ]*\) - \(.*\)/{"\1", "\2"},/p}' $^ > $@
+$(BUILD)/filters/quakepipe.o: $(BUILD)/summaries.h
+$(BUILD)/share/quakepipe:
+	@mkdir -p $(@D)
+	@ln -sfnr . $@
 
 $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(LIBRARY)
 	@$(COMPILE) $(LDFLAGS) $^ $(LIBS) -o $@
@@ -75,7 +85,34 @@ fuzz:
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/targets.o $(LIBRARY)
 	@$(COMPILE) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
-lint:
+# With PORTABLE=1, the filters are built for each level of x86-64, and choose one as they start.
+LEVELS := $(if $(PORTABLE),$(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),x86-64 x86-64-v3 x86-64-v4,armv8-a))
+export DESTDIR PREFIX FILTER_DIR MAN_SUFFIX
+
+level-%: FORCE
+	@$(MAKE) BUILD=$(BUILD)/$* ARCH=-march=$* PORTABLE= all
+
+install: $(if $(LEVELS),$(LEVELS:%=level-%),all)
+	@scripts/install $(if $(LEVELS),$(LEVELS:%=$(BUILD)/%),$(BUILD))
+
+uninstall:
+	@scripts/uninstall
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix quakepipe-$(VERSION)/ --output $(BUILD)/quakepipe-$(VERSION).tar.gz HEAD
+
+deb:
+	@scripts/install-packages debhelper fakeroot
+	@scripts/build-deb $(BUILD)/deb
+
+test-package: deb
+	@tests/ports/package $(BUILD)/deb/quakepipe_$(VERSION)_*.deb
+
+test-arm:
+	@tests/ports/arm $(abspath $(BUILD))/arm
+
+lint: $(BUILD)/summaries.h
 	@scripts/lint $(filter -std% -D% -I% -march%,$(COMPILE))
 
 clean:

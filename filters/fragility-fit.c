@@ -5,6 +5,7 @@ enum { TABLE, NRML, PELICUN };
 
 typedef struct {
     qp_fragility_request request;
+    qp_doubles levels;
     int format;
 } settings;
 
@@ -29,6 +30,8 @@ static const qp_option options[] = {
      .fallback = "0.9", .help = "of the bounds"},
     {"resamples", QP_INTEGER(settings, request.fit.resamples, 0, 1e5), .fallback = "400",
      .help = "for the bounds; 0 for none"},
+    {"at", QP_NUMBERS(settings, levels, 1e-12, 1e12),
+     .help = "write each curve's probability at these intensities"},
     {"format", QP_CHOICE(settings, format, "table|nrml|pelicun"), .fallback = "table",
      .help = "write a table, or a file for OpenQuake or pelicun"},
     {0},
@@ -39,12 +42,16 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
     settings *set = context;
     set->request.fit.seed = cli->seed;
     QP_TRY(qp_demands_parse(&set->request.demands, &cli->arena, err));
-    if (set->format == TABLE)
+    if (set->format != TABLE && set->levels.count)
+        return qp_misuse(err, "--at writes a table, and takes no --format");
+    if (set->format == TABLE && !set->levels.count)
         return qp_fragility_table(cli, &set->request, &cli->output, err);
-    if (cli->prefix || cli->binary)
-        return qp_misuse(err, "an export takes neither --prefix nor --binary");
+    if (cli->prefix || (cli->binary && set->format != TABLE))
+        return qp_misuse(err, "--at takes no --prefix, and an export neither --prefix nor --binary");
     QP_SCOPED(qp_items_free) qp_items rows = {0};
     QP_TRY(qp_fragility_table(cli, &set->request, &(qp_output){.collects = &rows}, err));
+    if (set->levels.count)
+        return qp_fragility_probabilities(&rows, &set->levels, &cli->output, err);
     return set->format == NRML ? qp_fragility_nrml(&rows, &cli->output.bytes, err)
                                : qp_fragility_pelicun(&rows, &cli->output, err);
 }

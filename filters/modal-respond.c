@@ -21,7 +21,7 @@ static const qp_option options[] = {
     {"damping", QP_NUMBER(settings, request.damping, "RATIO", 0, 0.99),
      .help = "its damping (default the key damping, else 0.05)"},
     {"count", QP_INTEGER(settings, request.count, 1, 1e6),
-     .help = "use this many modes (default all)"},
+     .help = "use this many modes (default all; with --model, 90% of the mass)"},
     {"mass-share", QP_NUMBER(settings, request.share, "SHARE", 1e-6, 1),
      .help = "use enough for this share of the mass"},
     {"model", QP_TEXT(settings, model, "FILE"), .help = "solve each mode by this seq2seq model"},

@@ -1,9 +1,11 @@
 /* pair: each item with each row of a table. */
 #include "base/random.h"
+#include "stream/join.h"
 #include "stream/map.h"
 
 typedef struct {
     long sample, seed;
+    qp_texts on;
     qp_items rows;
     size_t *order; /* of the rows; only a sample's draws leave it, and they are undone */
 } settings;
@@ -11,6 +13,8 @@ typedef struct {
 static const qp_option options[] = {
     {"sample", QP_INTEGER(settings, sample, 1, 1e9),
      .help = "pair each item with this many random rows only"},
+    {"on", QP_NAMES(settings, on, "COLUMNS"),
+     .help = "pair each item only with the rows that agree with it in these"},
     {0},
 };
 
@@ -43,7 +47,11 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
 {
     settings *set = context;
     QP_SCOPED(qp_items_free) qp_items rows = {0};
+    if (set->on.count && set->sample > 0)
+        return qp_misuse(err, "give --on or --sample, not both");
     QP_TRY(qp_table_read(cli->operands.at[0], &rows, err));
+    if (set->on.count)
+        return qp_join(cli, &rows, &set->on, err);
     if (set->sample > (long)rows.count)
         return qp_fail(err, "--sample %ld is more than the %zu rows of %s", set->sample, rows.count,
                        cli->operands.at[0]);

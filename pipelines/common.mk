@@ -1,7 +1,8 @@
 # Rules that every study shares: see quakepipe-studies(7).
 PIPELINES := $(abspath $(dir $(lastword $(MAKEFILE_LIST))))
 ROOT := $(dir $(PIPELINES))
-BIN ?= $(ROOT)build/bin
+# The filters of a checkout, of the package, or of make install.
+BIN ?= $(abspath $(dir $(firstword $(wildcard $(addprefix $(ROOT),build/bin/nltha ../../libexec/quakepipe/bin/nltha ../../bin/nltha)))))
 OUT ?= results
 SEED ?= 1
 SYNTHETIC ?= 0
@@ -9,12 +10,20 @@ SYNTHETIC ?= 0
 # Paths that users give reach the shell as variables, never as text of a command.
 export PATH := $(BIN):$(PIPELINES)/tools:$(PATH)
 export SAMPLES := $(ROOT)sample-data
-export RECORDS READ OUT SEED
+export RECORDS READ OUT SEED WORKERS JOBS
 export LC_ALL := C
 export OPENBLAS_NUM_THREADS := 1
 
-SHELL := bash
-.SHELLFLAGS := -euo pipefail -c
+ifeq ($(wildcard $(BIN)/nltha),)
+$(error the filters are not built; run make in $(ROOT))
+endif
+
+# What a crash left half written is made again.
+UNFINISHED := $(wildcard $(OUT)/*.unfinished $(OUT)/*/*.unfinished)
+$(if $(UNFINISHED),$(shell rm -f $(basename $(UNFINISHED)) $(UNFINISHED)))
+SHELL := $(PIPELINES)/tools/recipe
+.SHELLFLAGS = $(patsubst ./%,%,$(OUT)):$@
+.ONESHELL:
 MAKEFLAGS += --silent --no-builtin-rules --no-print-directory
 # Each sweep and each training already uses every core.
 .NOTPARALLEL:
@@ -30,11 +39,12 @@ list = $(subst $(space),$(comma),$(strip $1))
 # $(call quote,TEXT): one word for the shell.
 quote = '$(subst ','\'',$1)'
 
-# Changes only when a variable in SETTINGS, a file in INPUTS or the filters' version does.
+# Changes only when a variable in SETTINGS, a file in INPUTS, the rules or a version does.
 $(OUT)/settings.txt: FORCE
 	{ pair --version; \
-	  printf '%s\n' $(foreach name,SEED $(SETTINGS),$(call quote,$(name)=$(value $(name)))); \
-	  $(foreach name,$(INPUTS),[ -z "$${$(name):-}" ] || sha256sum -- "$$$(name)";) } | if-changed $@
+	  echo "rules $$(cat $(filter $(PIPELINES)/%,$(abspath $(MAKEFILE_LIST))) | sha256sum | cut -c1-64)"; \
+	  printf '%s\n' $(foreach name,SEED $(SETTINGS),$(call quote,$(name)=$($(name)))); \
+	  $(foreach name,$(INPUTS),[ -z "$${$(name):-}" ] || echo "$(name) $$(sha256sum < "$$$(name)" | cut -c1-64)";) } | if-changed $@
 
 # A line for each motion's file: its shard, its checksum and its name.
 $(OUT)/motions.tsv: FORCE

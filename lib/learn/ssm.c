@@ -9,8 +9,7 @@ enum { SETTLING_STEPS = 4 };
 
 /* No state exceeds this many times the strongest shaking so far, whatever the model does. */
 static const float CEILING = 1000;
-/* The damping added to a gated model, over the square of the level beyond its training. */
-static const float DOUBT = 0.004F;
+
 
 void qp_ssm_take(qp_ssm *model, qp_arena *arena)
 {
@@ -58,18 +57,11 @@ static void open_gates(qp_ssm_run *run, const float *inputs)
 {
     const qp_ssm *model = run->model;
     const qp_gating *gating = &model->gating;
-    float power = 0;
-    for (size_t i = 0; i < model->inputs; i++)
-        power += inputs[i] * inputs[i];
-    run->power = qp_gating_smooth(gating, run->power, power);
+    run->power = qp_gating_smooth(gating, run->power, qp_ssm_power(inputs, model->inputs));
     run->most_power = QP_MAX(run->most_power, run->power);
     if (!model->gates)
         return;
     qp_vf level = qp_log2((qp_vf){run->power, run->most_power}) * (float)M_LN2;
-    /* A period that is uncertain acts, on average, as damping. */
-    float excess = QP_MAX(level[1] - (float)(gating->strong - QP_SSM_HEADROOM), 0);
-    float damping = QP_MIN(DOUBT * excess * excess, 0.3F);
-    run->kept = 1 - damping * (float)(2 * M_PI * QP_SSM_PERIODS / gating->memory);
     level = (level - (float)gating->weak) * (float)(2 / (gating->strong - gating->weak)) - 1;
     level = qp_min(qp_max(level, qp_splat(-1)), qp_splat(1));
     for (size_t g = 0; g < QP_SSM_GATES; g++)
@@ -103,7 +95,7 @@ const float *qp_ssm_step(qp_ssm_run *run, const float *inputs)
                (qp_rows){run->sums, 0});
     qp_vf ceiling = qp_splat(CEILING * (1 + sqrtf(run->most_power)));
     for (size_t i = 0; i < order; i += QP_LANES) {
-        qp_vf state = run->kept * (qp_load(run->state + i) + qp_load(run->sums + i));
+        qp_vf state = qp_load(run->state + i) + qp_load(run->sums + i);
         qp_store(run->state + i, qp_max(qp_min(state, ceiling), -ceiling));
     }
     return run->sums + order;
@@ -115,7 +107,6 @@ static void restart(qp_ssm_run *run, const double *state, float power)
     for (size_t i = 0; state && i < run->model->order; i++)
         run->state[i] = (float)state[i];
     run->power = run->most_power = power;
-    run->kept = 1;
 }
 
 static double misfit(qp_ssm_run *run, const float *samples, size_t count)

@@ -7,7 +7,7 @@
 
 enum { QP_SSM_GATES = 2, QP_SSM_MEMBERS = 4, QP_SSM_MAX_ORDER = 40, QP_SSM_MAX_CHANNELS = 64 };
 
-/* The gates' mean square runs over this many periods, and they reach this far above training. */
+/* The gates' mean square runs over this many periods, and they span this far above training. */
 enum { QP_SSM_PERIODS = 2, QP_SSM_HEADROOM = 4 };
 
 /* How the inputs' strength becomes gates. Levels are logarithms of a running mean square. */
@@ -52,7 +52,6 @@ typedef struct {
     float *units, *idle; /* tanh(W z + b), and tanh(b) */
     float gates[QP_SSM_GATES];
     float power, most_power; /* the inputs' running mean square, and its largest so far */
-    float kept; /* the share of the state that a step keeps */
     double *scratch;
 } qp_ssm_run;
 
@@ -63,6 +62,14 @@ qp_ssm_run qp_ssm_run_take(const qp_ssm *model, qp_arena *arena);
 void qp_ssm_start(qp_ssm_run *run, const float *samples, size_t warm_up);
 /* Returns the outputs at this sample, and moves to the next. */
 const float *qp_ssm_step(qp_ssm_run *run, const float *inputs);
+static inline float qp_ssm_power(const float *values, size_t count)
+{
+    float sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i] * values[i];
+    return sum;
+}
+
 /* The size that errors follow: a running RMS, with a trace of its largest. */
 static inline float qp_ssm_size(float power, float most_power)
 {

@@ -136,7 +136,7 @@ static qp_status set_gating(search *self, qp_ssm model, double memory, qp_error 
     }
     self->reach = second > 0 ? sqrt(fourth / second) : 1;
     self->gating = (qp_gating){memory, log(fmax(weakest, 1e-6 * strongest)) - 3,
-                               log(strongest) + QP_SSM_HEADROOM};
+                               .strong = log(strongest) + QP_SSM_HEADROOM};
     return QP_OK;
 }
 
@@ -259,5 +259,5 @@ qp_status qp_ssm_fit(qp_learner *learner, qp_training *training, qp_error *err)
             "by its linear part",
             best.members->order, best.members->gates, best.members->hidden, best.loss, linear_loss);
     training->is_reported = true;
-    return qp_ssm_adopt(learner, best.members, &self.trials, err);
+    return qp_ssm_adopt(learner, best.members, &self.trials, linear_loss, err);
 }

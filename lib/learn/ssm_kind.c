@@ -8,10 +8,17 @@
 
 enum { MEMBERS = QP_SSM_MEMBERS };
 
+/* Shaking more than one level beyond training is scaled down to that, and the outputs scaled back
+ * up by a power of the factor: one for a linear structure, and as low as LEAST_GROWTH for one whose
+ * linear part leaves an error of NONLINEAR_LOSS. */
+static const double REACH = 1, LEAST_GROWTH = 0.7, NONLINEAR_LOSS = 0.2;
+
 typedef struct {
     qp_ssm members[MEMBERS];
     double *band;  /* for each output: the error within QP_COVERAGE, over its running RMS */
     double *peaks; /* of each input, in training */
+    double *growth; /* that power */
+    float most_power; /* of the inputs, that the members are given */
 } ensemble;
 
 static qp_ssm sizes_of(const qp_architecture *shape)
@@ -66,6 +73,8 @@ static qp_status load(qp_learner *learner, qp_error *err)
         all->members[m] = member_of(learner, m);
         all->members[m].gating = (qp_gating){gating[0], gating[1], gating[2]};
     }
+    all->most_power = (float)exp(gating[2] - QP_SSM_HEADROOM + REACH);
+    QP_TRY(qp_about_numbers(learner, "growth", 1, &all->growth, err));
     QP_TRY(qp_about_numbers(learner, "band", all->members->outputs, &all->band, err));
     return qp_about_numbers(learner, "peaks", all->members->inputs, &all->peaks, err);
 }
@@ -100,7 +109,7 @@ static qp_status find_band(const qp_ssm *members, const qp_ssm_trials *trials, s
 }
 
 qp_status qp_ssm_adopt(qp_learner *learner, const qp_ssm *members, const qp_ssm_trials *trials,
-                       qp_error *err)
+                       double linear_loss, qp_error *err)
 {
     qp_architecture *shape = &learner->shape;
     shape->order = (long)members->order;
@@ -123,6 +132,8 @@ qp_status qp_ssm_adopt(qp_learner *learner, const qp_ssm *members, const qp_ssm_
     const qp_gating *gating = &members->gating;
     QP_TRY(qp_about_set_numbers(learner, "gating",
                                 (double[]){gating->memory, gating->weak, gating->strong}, 3, err));
+    double growth = 1 - (1 - LEAST_GROWTH) * fmin(pow(linear_loss / NONLINEAR_LOSS, 2), 1);
+    QP_TRY(qp_about_set_numbers(learner, "growth", &growth, 1, err));
     QP_TRY(qp_about_set_numbers(learner, "band", band, outputs, err));
     return qp_about_set_numbers(learner, "peaks", peaks, inputs, err);
 }
@@ -168,6 +179,8 @@ qp_status qp_ssm_list_modes(qp_learner *learner, qp_output *output, const char *
 typedef struct {
     qp_ssm_run runs[MEMBERS];
     float power[QP_SSM_MAX_CHANNELS], most[QP_SSM_MAX_CHANNELS]; /* of each output, as of gates */
+    float input_power;
+    float excess, lift; /* what the inputs are divided by, and the outputs multiplied by */
     bool outside;
 } simulation;
 
@@ -177,7 +190,30 @@ static void *take_simulation(const qp_learner *learner, qp_arena *arena)
     simulation *self = QP_NEW(arena, simulation, 1);
     for (size_t m = 0; self && m < MEMBERS; m++)
         self->runs[m] = qp_ssm_run_take(&all->members[m], arena);
+    if (self)
+        self->excess = self->lift = 1;
     return self;
+}
+
+static void scale_down(const ensemble *all, simulation *self, const float *inputs, float *scaled)
+{
+    const qp_ssm *model = all->members;
+    self->input_power =
+        qp_gating_smooth(&model->gating, self->input_power, qp_ssm_power(inputs, model->inputs));
+    if (self->input_power > all->most_power * self->excess * self->excess) {
+        float excess = sqrtf(self->input_power / all->most_power), change = self->excess / excess;
+        for (qp_ssm_run *run = self->runs; run < self->runs + MEMBERS; run++) {
+            for (size_t i = 0; i < model->order; i++)
+                run->state[i] *= change;
+            run->power *= change * change;
+        }
+        self->excess = excess;
+        self->lift = powf(excess, (float)*all->growth);
+    }
+    for (size_t i = 0; i < model->inputs; i++) {
+        self->outside |= fabsf(inputs[i]) > all->peaks[i];
+        scaled[i] = inputs[i] / self->excess;
+    }
 }
 
 static void step(const qp_learner *learner, void *context, const float *inputs, float *outputs,
@@ -186,10 +222,10 @@ static void step(const qp_learner *learner, void *context, const float *inputs, 
     const ensemble *all = learner->state;
     simulation *self = context;
     const float *each[MEMBERS];
+    float scaled[QP_SSM_MAX_CHANNELS];
+    scale_down(all, self, inputs, scaled);
     for (size_t m = 0; m < MEMBERS; m++)
-        each[m] = qp_ssm_step(&self->runs[m], inputs);
-    for (size_t i = 0; i < all->members->inputs; i++)
-        self->outside |= fabsf(inputs[i]) > all->peaks[i];
+        each[m] = qp_ssm_step(&self->runs[m], scaled);
     for (size_t o = 0; o < all->members->outputs; o++) {
         float mean = 0, spread = 0;
         for (size_t m = 0; m < MEMBERS; m++)
@@ -199,8 +235,9 @@ static void step(const qp_learner *learner, void *context, const float *inputs, 
         self->power[o] = qp_gating_smooth(&all->members->gating, self->power[o], mean * mean);
         self->most[o] = QP_MAX(self->most[o], self->power[o]);
         float usual = (float)all->band[o] * qp_ssm_size(self->power[o], self->most[o]);
-        outputs[o] = mean;
-        doubt[o] = sqrtf(usual * usual + spread);
+        outputs[o] = self->lift * mean;
+        doubt[o] = self->excess * sqrtf(usual * usual + spread) +
+                   (self->excess - self->lift) * sqrtf(self->power[o]);
     }
     doubt[all->members->outputs] = self->outside;
 }

@@ -69,4 +69,4 @@ qp_status qp_ssm_fit(qp_learner *learner, qp_training *training, qp_error *err);
 qp_status qp_ssm_note_modes(qp_learner *learner, const qp_ssm_mode *modes, size_t count, double step,
                             qp_error *err);
 qp_status qp_ssm_adopt(qp_learner *learner, const qp_ssm *members, const qp_ssm_trials *trials,
-                       qp_error *err);
+                       double linear_loss, qp_error *err);

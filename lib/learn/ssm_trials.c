@@ -8,20 +8,12 @@ enum { LONGEST_TRIAL = 50000 };
 /* Training skips the quiet ends of a series: these shares of its energy. */
 static const double QUIET_START = 1e-5, QUIET_END = 2e-3;
 
-static double energy(const float *row, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += (double)row[i] * row[i];
-    return sum;
-}
-
 static double output_energy(const qp_architecture *shape, const float *samples, size_t first,
                             size_t end)
 {
     double sum = 0;
     for (size_t t = first; t < end; t++)
-        sum += energy(samples + t * (size_t)shape->channels, (size_t)shape->predicted);
+        sum += qp_ssm_power(samples + t * (size_t)shape->channels, (size_t)shape->predicted);
     return sum;
 }
 
@@ -41,8 +33,8 @@ static qp_stretch trim(const qp_architecture *shape, qp_stretch series)
     while (series.length > least &&
            (spare -= output_energy(shape, series.samples, series.length - 1, series.length)) > 0)
         series.length--;
-    spare = QUIET_START * energy(series.samples, series.length * channels);
-    while (series.length > least && (spare -= energy(series.samples, channels)) > 0)
+    spare = QUIET_START * qp_ssm_power(series.samples, series.length * channels);
+    while (series.length > least && (spare -= qp_ssm_power(series.samples, channels)) > 0)
         series.samples += channels, series.length--;
     return series;
 }

@@ -28,19 +28,26 @@ static qp_status read_certainty(const qp_item *row, const char *edp, qp_certaint
                    status);
 }
 
-/* From the top of the interval that predict writes, where there is one. */
-static qp_status read_scatter(const qp_item *row, const char *edp, qp_point *point, qp_error *err)
+/* A column that predict writes beside its prediction; NaN where there is none. */
+static qp_status read_beside(const qp_item *row, const char *edp, const char *suffix, double *value,
+                             qp_error *err)
 {
     char name[256];
-    size_t length = strlen(edp);
-    double high = NAN;
-    if (qp_name_predicts(edp) && length + sizeof "_high" <= sizeof name) {
-        memcpy(mempcpy(name, edp, length), "_high", sizeof "_high");
-        if (qp_item_key(row, name))
-            QP_TRY(qp_item_number(row, name, &high, err));
-    }
-    bool has_one = high > point->demand && point->demand > 0;
-    point->scatter = has_one ? (float)(log(high / point->demand) / QP_COVERAGE_Z) : 0;
+    *value = NAN;
+    if (!qp_name_predicts(edp) || strlen(edp) + strlen(suffix) >= sizeof name)
+        return QP_OK;
+    stpcpy(stpcpy(name, edp), suffix);
+    return qp_item_key(row, name) ? qp_item_number(row, name, value, err) : QP_OK;
+}
+
+static qp_status read_doubt(const qp_item *row, const char *edp, qp_point *point, qp_error *err)
+{
+    double high, outside;
+    QP_TRY(read_beside(row, edp, "_high", &high, err));
+    QP_TRY(read_beside(row, edp, "_outside", &outside, err));
+    bool has_interval = high > point->demand && point->demand > 0;
+    point->scatter = has_interval ? (float)(log(high / point->demand) / QP_COVERAGE_Z) : 0;
+    point->outside = outside > 0;
     return QP_OK;
 }
 
@@ -56,7 +63,7 @@ qp_status qp_point_read(const qp_item *row, const qp_demands *demands, qp_point 
     if (isnan(point->demand) && point->certainty == QP_EXACT)
         point->certainty = QP_UNKNOWN;
     point->demand = isnan(point->demand) ? 0 : point->demand;
-    return read_scatter(row, demands->edp, point, err);
+    return read_doubt(row, demands->edp, point, err);
 }
 
 static int by_intensity(const void *a, const void *b)
@@ -84,8 +91,8 @@ static qp_capacity find_crossing(const qp_point *points, size_t count, double li
     size_t at = qp_points_first_event(points, count, limit);
     qp_point below = at ? points[at - 1] : (qp_point){0};
     if (at == count || (points[at].demand < limit && points[at].certainty == QP_AT_LEAST))
-        return (qp_capacity){.im = below.im, .censored = true};
-    qp_capacity capacity = {.im = points[at].im, .scatter = points[at].scatter};
+        return (qp_capacity){.im = below.im, .censored = true, .outside = below.outside};
+    qp_capacity capacity = {.im = points[at].im, .outside = points[at].outside, .scatter = points[at].scatter};
     if (points[at].demand >= limit)
         capacity.im = below.im + (limit - below.demand) / (points[at].demand - below.demand) *
                                      (points[at].im - below.im);

@@ -9,6 +9,7 @@ typedef struct {
     double im, demand; /* a demand that is missing is zero */
     qp_certainty certainty;
     float scatter; /* of a prediction: the standard deviation of its logarithm */
+    bool outside;  /* and whether its inputs were outside the training ranges */
 } qp_point;
 
 /* Which columns are the intensity and the demand, and the demand's limits. */
@@ -30,7 +31,7 @@ size_t qp_points_first_event(const qp_point *points, size_t count, double limit)
 
 typedef struct {
     double im;
-    bool censored;
+    bool censored, outside;
     double scatter; /* what the predictions' scatter adds to that of ln im */
     size_t returns; /* times that it later came back below the limit */
 } qp_capacity;

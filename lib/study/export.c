@@ -1,5 +1,6 @@
 /* Fragilities as OpenQuake (NRML 0.5) and pelicun read them. */
 #include "base/index.h"
+#include "stats/distribution.h"
 #include "study/fragility.h"
 
 #include <ctype.h>
@@ -208,6 +209,26 @@ qp_status qp_fragility_pelicun(qp_items *rows, qp_output *output, qp_error *err)
             QP_TRY(qp_item_add_numbers(&line, values, QP_COUNT(values), err));
         }
         QP_TRY(qp_output_put(output, &line, err));
+    }
+    return QP_OK;
+}
+
+qp_status qp_fragility_probabilities(qp_items *rows, const qp_doubles *levels, qp_output *output,
+                                     qp_error *err)
+{
+    QP_SCOPED(qp_item_free) qp_item point = {0};
+    for (qp_item *row = rows->at; row < rows->at + rows->count; row++) {
+        double median, beta;
+        const char *measure = qp_item_text(row, "measure");
+        QP_TRY(qp_item_number(row, "median", &median, err));
+        QP_TRY(qp_item_number(row, "beta", &beta, err));
+        for (const double *level = levels->at; level < levels->at + levels->count; level++) {
+            qp_named values[] = {{measure, *level},
+                                 {"probability", qp_normal_cdf(log(*level / median) / beta)}};
+            QP_TRY(qp_item_borrow(&point, row, err));
+            QP_TRY(qp_item_add_numbers(&point, values, QP_COUNT(values), err));
+            QP_TRY(qp_output_put(output, &point, err));
+        }
     }
     return QP_OK;
 }

@@ -155,6 +155,7 @@ static qp_status observe(table *data, qp_item *row, qp_observation seen, const d
     qp_fragility *fit = &data->fits.at[curve];
     fit->lowest_level = fmin(fit->lowest_level, levels[0]);
     fit->top_level = fmax(fit->top_level, levels[1]);
+    fit->outside += seen.point.outside;
     if (!isnan(seen.point.scatter)) {
         fit->model_squares += pow(seen.point.scatter, 2);
         fit->model_count++;
@@ -173,7 +174,10 @@ static qp_status take_capacity(table *data, qp_item *row, qp_observation seen, q
     if ((censored != 0 && censored != 1) || seen.point.im < 0 || seen.point.im + censored == 0)
         return qp_fail(err, "capacity must be positive, and censored 0 or 1");
     seen.point.certainty = censored == 1 ? QP_AT_LEAST : QP_EXACT;
-    double levels[2] = {seen.point.im, seen.point.im}, scatter = NAN;
+    double levels[2] = {seen.point.im, seen.point.im}, scatter = NAN, outside = 0;
+    if (qp_item_key(row, "outside"))
+        QP_TRY(qp_item_number(row, "outside", &outside, err));
+    seen.point.outside = outside > 0;
     if (qp_item_key(row, "model_beta"))
         QP_TRY(qp_item_number(row, "model_beta", &scatter, err));
     seen.point.scatter = (float)scatter;
@@ -294,6 +298,7 @@ static qp_status add_results(const table *data, const qp_fragility *fit, double 
                          {"extrapolated", isnan(best->median) ? NAN : (double)is_extrapolated(fit)},
                          {"crosses_at", crosses_at},
                          {"model_beta", model_beta(fit)},
+{"n_outside", fit->outside},
 {"fit_statistic", fit->statistic}};
     qp_named cloud[] = {{"cloud_intercept", best->intercept},
                         {"cloud_slope", best->slope},
@@ -310,7 +315,7 @@ static qp_status add_results(const table *data, const qp_fragility *fit, double 
 static qp_status write_rows(const table *data, const char *prefix, qp_output *output, qp_error *err)
 {
     static const char *const consumed[] = {"capacity",  "censored", "returns",  "lowest_level",
-                                           "top_level", "analyses", "collapses", "model_beta"};
+                                           "top_level", "analyses", "collapses", "model_beta", "outside"};
     QP_SCOPED(qp_item_free) qp_item row = {0};
     size_t crossings = 0, beyond = 0;
     char name[256];

@@ -19,6 +19,9 @@ qp_status qp_fragility_table(qp_cli *cli, qp_fragility_request *request, qp_outp
 /* Such rows for other programs. */
 qp_status qp_fragility_nrml(qp_items *rows, qp_bytes *out, qp_error *err);
 qp_status qp_fragility_pelicun(qp_items *rows, qp_output *output, qp_error *err);
+/* Each once for each level, with its `probability` there. */
+qp_status qp_fragility_probabilities(qp_items *rows, const qp_doubles *levels, qp_output *output,
+                                     qp_error *err);
 /* For each of such rows, a name that tells its structure from the others. */
 qp_status qp_fragility_structures(qp_items *rows, const char ***labels, qp_arena *arena,
                                   qp_error *err);

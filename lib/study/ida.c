@@ -103,7 +103,8 @@ qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_outp
                 {"returns", (double)capacity.returns},
                 {"lowest_level", curve->count ? curve->at[0].im : NAN},
                 {"top_level", curve->count ? curve->at[curve->count - 1].im : NAN},
-                {"model_beta", capacity.censored ? NAN : capacity.scatter}};
+                {"model_beta", capacity.censored ? NAN : capacity.scatter},
+{"outside", capacity.outside}};
             returned += capacity.returns > 0;
             QP_TRY(qp_groups_row(&ida->records, c, &row, err));
             row.prefix = prefix;

@@ -34,7 +34,7 @@ $(OUT)/command.txt: FORCE
 	    if [ -f "$$word" ]; then sha256sum -- "$$word"; else printf '%s\n' "$$word"; fi; done | if-changed $@
 
 $(OUT)/analyses.csv: $(OUT)/motions.tsv $(OUT)/frames.csv $(OUT)/command.txt $(OUT)/settings.txt
-	$(SHARDS) | sweep $(OUT)/shards "pair $(OUT)/frames.csv | ida-trace --im $(IM) $(if $(PERIOD),--period $(PERIOD)) \
+	$(SHARDS) | sweep $(OUT)/shards "pair \"\$$1\" | ida-trace --im $(IM) $(if $(PERIOD),--period $(PERIOD)) \
 	    --edp $(EDP) --limits $(LIMITS) --tolerance $(TOLERANCE) $(if $(COMMAND),--timeout $(TIMEOUT) --results $(EDP) -- $$COMMAND)" \
 	    $(OUT)/frames.csv $(OUT)/command.txt | pick > $@
 

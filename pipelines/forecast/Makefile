@@ -78,7 +78,7 @@ $(OUT)/runs.npy: $(OUT)/motions.tsv $(OUT)/settings.txt
 	$(FRAME) 2>/dev/null | if-changed $(OUT)/frame.csv
 	$(SHARDS) | sweep $(OUT)/shards "gm-process --trim 0.0005,0.99 --taper 0.01 --pad 2.5 --dt $(STEP) \
 	    | gm-scale --pga $(UNIT_PGA) | pick --columns record,event,station,accel_g \
-	    | gm-scale --factor $(FACTORS) --prefix load_ | pair $(OUT)/frame.csv | nltha --history \
+	    | gm-scale --factor $(FACTORS) --prefix load_ | pair \"\$$1\" | nltha --history \
 	    | pick --columns record,event,station,load_scale,status,$(CHANNELS)" $(OUT)/frame.csv > $@
 SPLIT := holdout --shares 60,15,25
 else ifeq ($(STUDY),tall)

@@ -1,0 +1,110 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016
+load helpers
+load servers
+
+# A study of four records, each of whose shards notes where it ran.
+prepare() {
+    brief --count 4 | gm-write records >/dev/null
+    frame one-storey >'a frame.csv'
+    lines "include $ROOT/pipelines/common.mk" 'all: $(OUT)/peaks.csv' '$(OUT)/runs.csv: $(OUT)/motions.tsv' \
+        $'\t$(SHARDS) | sweep $(OUT)/shards '"'echo \$\${WORKER:-\$\${SLURM_ARRAY_TASK_ID:+slurm}} >> $PWD/ran; sleep \$(PAUSE)
+            pair \"\$\$1\" | gm-scale --pga 0.5 | nltha --history --csv' 'a frame.csv' > \$@" \
+        '$(OUT)/peaks.csv: $(OUT)/runs.csv' $'\t{ head -n 50 $<; sleep $(PAUSE); tail -n +51 $<; } > $@' |
+        sed '/sleep $(PAUSE)$/{N; s/\n */; /}' >Makefile
+    study OUT=undisturbed
+    rm ran
+}
+
+study() {
+    make BIN="$QP_BUILD/bin" RECORDS=records PAUSE="${PAUSE:-0}" "$@"
+}
+
+@test "a study killed at 20 random moments ends with the bytes of an undisturbed one" {
+    prepare
+    export -f study
+    RANDOM=7
+    for try in {1..20}; do
+        ((try % 5 != 1)) || rm -rf results
+        PAUSE=0.2 setsid bash -c 'echo $$ > session; study' &>/dev/null 3>&- &
+        sleep "$((RANDOM % 2)).$((RANDOM % 9 + 1))"
+        while pkill -KILL --session "$(<session)"; do sleep 0.02; done
+        wait $! || true
+        ((try % 5)) || { PAUSE=0.2 study && cmp results/peaks.csv undisturbed/peaks.csv; }
+    done
+    is "$(find results -name '*.draft' -o -name '*.unfinished')" ''
+}
+
+fill_disk() {
+    mkdir small
+    mount -t tmpfs -o size=200k none small
+    for size in 200k 300k 400k 500k; do
+        mount -o remount,size=$size small
+        study OUT=small 2>>errors && return 1
+    done
+    grep -q 'No space left' errors
+    mount -o remount,size=8m small
+    study OUT=small
+    cmp small/peaks.csv undisturbed/peaks.csv
+}
+
+@test "a study whose disk fills goes on once there is room" {
+    prepare
+    isolated fill_disk
+}
+
+@test "changing one record redoes one shard, and changing a file or the command redoes all" {
+    prepare
+    study
+    brief --seed 9 | gm-write other >/dev/null
+    mv other/* "$(find records -type f | sort | head -n 1)"
+    study
+    is "$(wc -l <ran)" 5
+    sed -i 's/^one-storey/other/' 'a frame.csv'
+    study --always-make
+    is "$(wc -l <ran)" 9
+    PAUSE=0.01 study --always-make
+    is "$(wc -l <ran)" 13
+}
+
+@test "a failed shard fails the sweep, and alone is done again" {
+    PATH=$ROOT/pipelines/tools:$PATH
+    touch 'a b' broken
+    command='echo "$PART" | tee -a ran; [[ $PART != 2 || ! -e broken ]]'
+    refuses 'sweep|^$' "printf 'a b\t%s\n' 1 2 3 | sweep kept '$command'; s=\$?; echo >&2; exit \$s"
+    rm broken
+    is "$(printf 'a b\t%s\n' 1 2 3 2 | sweep kept "$command" | xargs)" "1 2 3 2"
+    is "$(sort ran | xargs)" "1 2 2 3"
+}
+
+over_ssh() {
+    start_sshd one 2201
+    start_sshd two 2202
+    study WORKERS=1/one,1/two OUT=remote
+    cmp remote/peaks.csv undisturbed/peaks.csv
+    is "$(sort -u ran | xargs)" "one two"
+    rm ran
+    { await grep two ran && kill -KILL "$(<two.pid)"; } &
+    PAUSE=1 study WORKERS=1/one,1/two || PAUSE=1 study WORKERS=1/one
+    cmp results/peaks.csv undisturbed/peaks.csv
+    is "$(grep -c one ran)" 4
+}
+
+@test "a study gives the same bytes over ssh, also where a worker dies" {
+    [[ -x /usr/sbin/sshd ]] || skip "needs sshd"
+    prepare
+    isolated over_ssh
+}
+
+under_slurm() {
+    start_slurm
+    study WORKERS=slurm
+    cmp results/peaks.csv undisturbed/peaks.csv
+    is "$(xargs <ran)" "slurm slurm slurm slurm"
+}
+
+@test "a study gives the same bytes under Slurm" {
+    command -v slurmctld || skip "needs Slurm"
+    prepare
+    isolated under_slurm
+}
