@@ -47,7 +47,8 @@ static qp_status run(qp_cli *cli, void *context, qp_error *err)
     if (set->format == TABLE && !set->levels.count)
         return qp_fragility_table(cli, &set->request, &cli->output, err);
     if (cli->prefix || (cli->binary && set->format != TABLE))
-        return qp_misuse(err, "--at takes no --prefix, and an export neither --prefix nor --binary");
+        return qp_misuse(err,
+                         "--at takes no --prefix, and an export neither --prefix nor --binary");
     QP_SCOPED(qp_items_free) qp_items rows = {0};
     QP_TRY(qp_fragility_table(cli, &set->request, &(qp_output){.collects = &rows}, err));
     if (set->levels.count)

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 typedef struct {
-    qp_texts conditions, columns;
+    qp_texts conditions, columns, without;
     size_t *dropped;
 } settings;
 
@@ -13,6 +13,7 @@ static const qp_option options[] = {
     {"where", QP_NAMES(settings, conditions, "KEY=VALUE,..."),
      .help = "keep what has one of the values given for each of these keys"},
     {"columns", QP_NAMES(settings, columns, "COLUMNS"), .help = "keep only these, in this order"},
+    {"without", QP_NAMES(settings, without, "COLUMNS"), .help = "drop these, where they are there"},
     {0},
 };
 
@@ -40,6 +41,12 @@ static qp_status pick(qp_item *item, qp_output *output, const void *context, qp_
     bool wanted;
     QP_TRY(meets(item, &set->conditions, &wanted, err));
     *set->dropped += !wanted;
+    qp_item_drop_keys(item, set->without.at, set->without.count);
+    size_t channels = item->channels.count;
+    item->channels.count = 0;
+    for (size_t c = 0; c < channels; c++)
+        if (!qp_names_have(&set->without, item->channels.at[c].name))
+            item->channels.at[item->channels.count++] = item->channels.at[c];
     if (!wanted || !set->columns.count)
         return wanted ? qp_output_put(output, item, err) : QP_OK;
     QP_TRY(qp_item_borrow(&kept, item, err));

@@ -70,7 +70,8 @@ static qp_status refuse_foreign_options(const qp_cli *cli, const qp_kind *kind, 
     return QP_OK;
 }
 
-static qp_status choose_sizes(const qp_cli *cli, const settings *set, qp_learner *learner, qp_error *err)
+static qp_status choose_sizes(const qp_cli *cli, const settings *set, qp_learner *learner,
+                              qp_error *err)
 {
     qp_architecture *shape = &learner->shape;
     *shape = set->shape;
@@ -79,7 +80,8 @@ static qp_status choose_sizes(const qp_cli *cli, const settings *set, qp_learner
         shape->units = learner->kind == &qp_seq2seq ? 16 : 128;
     if (shape->members > 1 && set->checkpoint)
         return qp_misuse(err, "--checkpoint holds one network; leave out --members");
-    if (shape->members < 0 && (learner->kind != &qp_mlp || qp_cli_given(cli, "layers") || set->checkpoint))
+    if (shape->members < 0 &&
+        (learner->kind != &qp_mlp || qp_cli_given(cli, "layers") || set->checkpoint))
         shape->members = 0;
     if (set->layers.count > QP_MAX_LAYERS)
         return qp_misuse(err, "--layers takes up to %d widths", QP_MAX_LAYERS);

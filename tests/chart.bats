@@ -43,3 +43,9 @@ draws() {
     refuses 'no column period' 'printf "a\n1\n" | chart spectrum'
     refuses 'cannot run gnuplot' "gm-synth | PATH=$QP_BUILD/bin chart motion"
 }
+
+@test "a heat map shows each correlation under its columns' names, as typed" {
+    lines 'a,50%s,c,note' 1,2,3,x 2,4,1,y 3,6,2,z | chart correlation >map.svg
+    is "$(grep -oE '>-?[01]\.[0-9]{2}<' map.svg | tr -d '<>' | xargs)" "1.00 1.00 -0.50 1.00 1.00 -0.50 -0.50 -0.50 1.00"
+    is "$(grep -c '>50%s<' map.svg)" 2
+}

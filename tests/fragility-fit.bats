@@ -73,3 +73,7 @@ two_limits() {
     is "$(two_limits | fragility-fit --format pelicun | values ID Demand-Type LS1-Theta_0 LS1-Theta_1)" "_a_b Peak Ground Acceleration $median $beta"
     refuses 'needs the measure' 'printf "capacity\n1\n2\n" | fragility-fit --format nrml'
 }
+
+@test "--at gives the curve's probabilities" {
+    near "$(lines capacity 0.5 2 | fragility-fit --resamples 0 --at 0.5,1,4 | values im probability)" "0.5 0.158655 1 0.5 4 0.97725" 1e-4
+}

@@ -37,3 +37,12 @@ capacities() {
     refuses 'record a.*repeated' 'printf "record,x,y\na,1,1\na,1.0,2\n" | ida --im x --edp y'
     refuses 'line 2.*unstable' 'printf "x,y,status\n1,,unstable\n" | ida --im x --edp y'
 }
+
+@test "a prediction's error, over the curve's slope, widens the fragility; its mark is counted" {
+    # ln demand has a slope of 2 and an error of 0.3, so the capacity has one of 0.15.
+    table 2000 record,pga_g,midr_pred,midr_pred_high,midr_pred_outside 'r = int(i / 100); x = (i % 100 + 1) / 50; y = 0.02 * (x / (0.5 + r / 40)) ^ 2' \
+        'r, x, y, y * exp(1.644854 * 0.3), r < 3' >in.csv
+    fitted() { ida --im pga_g --edp midr_pred --limits 0.02 | fragility-fit --resamples 0; }
+    bare=$(cut -d, -f1-3 in.csv | fitted | values beta)
+    fitted <in.csv | each '{ near(c["model_beta"], 0.15, 0.01); near(c["beta"], sqrt('"$bare"' ^ 2 + 0.15 ^ 2), 0.005); near(c["n_outside"], 3, 0) }'
+}

@@ -32,6 +32,11 @@ obey() {
     each '{ if (!(c["median"] > 0.1 && c["median"] < 5)) bad("median") }' <fragility.csv
 }
 
+@test "the state-space page's example finds its oscillator" {
+    examples "$ROOT/man/man7/quakepipe-ssm.7" | obey
+    each 'c["share"] > 0.5 { near(c["period"], 0.5, 0.005); n++ } END { near(n, 1, 0) }' <printed
+}
+
 @test "the manual's Python reads a binary stream" {
     examples "$ROOT/man/man5/quakepipe-stream.5" | obey
     is "$(cut -d' ' -f1,2 printed | xargs)" "synthetic-1-1 0.01 synthetic-1-2 0.01"

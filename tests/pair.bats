@@ -18,3 +18,11 @@ load helpers
     refuses 'table is needed' 'printf "a\n1\n" | pair <(gm-synth)'
     refuses 'more than the 1 rows' 'printf "a\n1\n" | pair <(printf "b\n1\n") --sample 2'
 }
+
+@test "--on joins by columns, in order, and counts what has no match" {
+    lines k,v a,1 b,2 a,3 >rows.csv
+    is "$(lines K,x b,p c,q a,r | pair --on k rows.csv 2>notes | xargs)" "K,x,v b,p,2 c,q, a,r,1 a,r,3"
+    grep -q 'no row.*: 1' notes
+    is "$(lines k,v b,9 | pair --on k --prefix other_ rows.csv | xargs)" "k,v,other_v b,9,2"
+    refuses 'rows.csv.*no column x' 'printf "x\n1\n" | pair --on x rows.csv'
+}

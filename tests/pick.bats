@@ -16,3 +16,7 @@ load helpers
     refuses 'no column c' 'printf "a\n1\n" | pick --columns c'
     refuses 'none of the 1' 'printf "a\n1\n" | pick --where a=2'
 }
+
+@test "--without drops keys and channels" {
+    is "$(lines k,j,time,x,y a,b,0,1,2 a,b,1,3,4 | pick --without J,x,absent | xargs)" "k,time,y a,0,2 a,1,4"
+}

@@ -11,20 +11,36 @@ study() {
         { cat progress && return 1; }
 }
 
-@test "pca-ann gives fragility by analysis and by surrogate, and does nothing twice" {
-    small=(ANALYSES=24 'LEVELS=0.3,1,2,4' 'SHARES=34,16,50' COMPONENTS=4 'TRAIN=--layers 4 --epochs 20' FRAMES="$PWD/frame.csv")
+@test "pca-ann scores each recording unseen once, sets the paper beside it, and does nothing twice" {
+    small=(ANALYSES=48 'LEVELS=0.3,1,2,4' FOLDS=2 COMPONENTS=4 'TRAIN=--model mlp --layers 4 --epochs 100 --rate 0.03' FRAMES="$PWD/frame.csv"
+        EPOCHS=1 WIDTH_SWEEP= DEPTH_SWEEP= COMPONENT_SWEEP= 'PROCESS=--dt 0.02' paper)
     study pca-ann "${small[@]}"
     is "$(values edp <results/fragility.csv)" "midr midr midr midr_pred midr_pred midr_pred"
+    is "$(values split n <results/scores.csv)" "recording 48 row 24"
+    is "$(cut -d, -f2,3 results/predicted.csv | sort -u | cut -d, -f1 | uniq -d)" '' # no frame meets two records
+    grep -q 'PCA-ANN  *row .* 0.991$' results/paper/summary.txt
     grep -q '</svg>' results/ida.svg
     touch before
     study pca-ann "${small[@]}"
     is "$(find results -type f -newer before)" ''
 }
 
-@test "forecast compares four models on the user's series, where least squares is exact" {
+@test "portfolio gives each building a fragility, by analysis where it is out of range" {
+    frame-sample --count 40 --stories 1 | drift-estimate --motions <(brief --count 6) --pga 0.2:4:0.2 |
+        pick --columns est_midr,stories | sed '1s/$/,midr/; 2,$s/\([^,]*\).*/&,\1/' |
+        train --model mlp --inputs est_midr,stories --target midr --log est_midr,midr --layers 4 --epochs 20 --rate 0.02 >drift.model
+    { frame-sample --count 3 --stories 1 --seed 2 && frame-sample --count 1 --stories 2 --seed 3 | sed 's/^f3-1/"tall, odd"/'; } >buildings.csv
+    study portfolio BUILDINGS="$PWD/buildings.csv" MODEL="$PWD/drift.model" 'LEVELS=0.5,1,3' LIMITS=IO=0.003 CHECKS=1
+    is "$(pick --columns edp,check <results/fragility.csv | sort | xargs)" "edp,check midr,outside midr_pred,none midr_pred,none midr_pred,random"
+    grep -q '^"tall, odd".*outside$' results/fragility.csv
+    pick --columns median,surrogate_median <results/checks.csv | each '{ near(c["surrogate_median"], c["median"], 0.3) }'
+    grep -q '</svg>' results/portfolio.svg
+}
+
+@test "forecast compares five models on the user's series, where least squares is exact" {
     oscillations 6 80 >data.csv
     study forecast DATA="$PWD/data.csv" TARGET=y KNOWN=f,other SERIES=record LENGTH=10 HORIZON=2 EPOCHS=1 'NETWORK=--units 4'
-    is "$(values model <results/comparison.csv)" "sdan lstm var xgb"
+    is "$(values model <results/comparison.csv)" "sdan lstm var xgb ssm"
     each 'c["model"] == "var" { within(c["rms_error_percent"], 0, 0.01) }' <results/comparison.csv
     is "$(grep -c ^var results/noise.csv)" 5
 }

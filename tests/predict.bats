@@ -52,9 +52,27 @@ fit() {
 }
 
 @test "a table's missing inputs give no prediction, and are counted" {
-    is "$(lines x,k ,a 9,b | predict "$DATA/stored/mlp.model" 2>notes | sed -n 2p)" ,a,
+    is "$(lines x,k ,a 9,b | predict "$DATA/stored/mlp.model" 2>notes | cut -d, -f1,2,6 | xargs)" "x,k,y_pred_outside ,a, 9,b,1"
     grep -q 'missing input.*: 1' notes
     grep -q 'outside its training range: 1' notes
+}
+
+@test "a long table keeps its order on any number of threads, and names a bad line" {
+    table 3000 x '' 'u()' >in.csv
+    predict "$DATA/stored/mlp.model" --jobs 1 <in.csv >all.csv
+    pick --binary <in.csv | predict "$DATA/stored/mlp.model" --jobs 3 | cmp - all.csv
+    cut -d, -f1 all.csv | cmp - in.csv
+    refuses "line 2000.*'oops'" "sed '2000s/.*/oops/; 2900s/.*/later/' in.csv | predict $DATA/stored/mlp.model --jobs 3"
+}
+
+@test "on a live pipe a row is answered at once" {
+    mkfifo feed answers
+    predict "$DATA/stored/mlp.model" <feed >answers &
+    exec 7>feed 8<answers
+    printf 'x,k,n\n0.5,a,1\n' >&7
+    read -rt 20 -u 8 && read -rt 20 -u 8 line
+    exec 7>&-
+    near "$(cut -d, -f4 <<<"$line")" 2 0.05
 }
 
 @test "what does not fit the model is refused" {

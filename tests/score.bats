@@ -21,3 +21,9 @@ load helpers
     is "$(grep -c ': 1$' notes)" 2
     refuses 'line 2.*logarithm' 'printf "y,p\n0,1\n" | score --truth y --pred p --log'
 }
+
+@test "a prediction above a lower bound is right, and coverage counts truths in the interval" {
+    lines y,p,p_low,p_high,status 1,3,2,4,collapse 5,4,3,4.5,diverged 2,3,1,4,ok 2,1,0,1.5,ok >in.csv
+    is "$(score --truth y --pred p <in.csv | values mae coverage)" "1.25 0.25"
+    is "$(score --truth y --pred p --bounds <in.csv | values mae coverage)" "0.75 0.5"
+}

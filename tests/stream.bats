@@ -113,13 +113,13 @@ same_as_clean() {
     LC_ALL=de_DE.UTF-8 LC_NUMERIC=de_DE.UTF-8 spectrum < <(brief) | cmp - plain.csv
 }
 
-@test "stored streams and models of version 1 open, and a newer version is refused by name" {
+@test "stored streams and models of each version open, and a newer version is refused by name" {
     is "$(pick --csv <"$DATA/stored/series.npy")" $'record,level,time,accel_g\n007,0.5,0,1\n007,0.5,0.25,-2'
     is "$(pick <"$DATA/stored/table.npy")" $'name,x\na,1.5\nb,'
-    for model in mlp xgb; do
+    for model in mlp xgb ensemble; do
         near "$(lines x 0.5 | predict "$DATA/stored/$model.model" | values y_pred)" 2 0.05
     done
-    for model in var lstm sdan; do
+    for model in var lstm sdan ssm; do
         oscillations 1 30 | predict "$DATA/stored/$model.model" | tail -n 1 | cut -d, -f6 >now
         near "$(cat now)" "$(grep "^$model," "$DATA/stored/answers.csv" | cut -d, -f2)" 1e-4
     done
@@ -127,6 +127,6 @@ same_as_clean() {
         "$(signal 200 0.01 accel_g 'sin(5 * t)' | modal-respond --period 1 | values peak_disp)" 0.03
     { head -c -16 "$DATA/stored/table.npy" && printf '\0\0\0\0\0\0\0\100\0\0\0\0\0\0\360\77'; } >newer.npy
     refuses 'version 2' 'pick <newer.npy'
-    LC_ALL=C sed 's/"version":"1"/"version":"2"/' "$DATA/stored/mlp.model" >newer.model
-    refuses 'version 2' 'printf "x\n1\n" | predict newer.model'
+    LC_ALL=C sed 's/"version":"1"/"version":"3"/' "$DATA/stored/mlp.model" >newer.model
+    refuses 'version 3' 'printf "x\n1\n" | predict newer.model'
 }

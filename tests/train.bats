@@ -29,14 +29,34 @@ SMALL=(--layers "16,16" --epochs 40)
 }
 
 @test "runs that stopped early are lower bounds" {
-    table 900 x,y,status 'x = u(); stopped = u() < 0.4' 'x, stopped ? x * u() : x, stopped ? "diverged" : "ok"' |
-        train --model mlp --inputs x --target y "${SMALL[@]}" >model
-    lines x 0.8 | predict model | each '{ near(c["y_pred"], 0.8, 0.03) }'
+    table 900 x,y,status 'x = u(); stopped = u() < 0.4; split("diverged collapse crashed timeout", why, " ")' \
+        'x, stopped ? x * u() : x, stopped ? why[i % 4 + 1] : "ok"' >in.csv
+    for model in "mlp ${SMALL[*]}" "xgb --epochs 200"; do
+        read -ra options <<<"$model"
+        train --model "${options[@]}" --inputs x --target y <in.csv >model
+        lines x 0.8 | predict model | each '{ near(c["y_pred"], 0.8, 0.03) }'
+    done
+}
+
+@test "an ensemble is the default, is the same for any jobs, and beats its first member" {
+    fit() { law 300 | train --model mlp --inputs a,b --target y --log a,y --epochs 4 "$@"; }
+    error() { SEED=2 law 500 | predict "$1" | score --truth y --pred y_pred --log | values rmse; }
+    fit --jobs 1 >four
+    fit --members 4 --jobs 3 | cmp - four
+    fit --members 1 >one
+    holds "$(error four) < $(error one)"
+}
+
+@test "the interval holds nine in ten new rows, and is wide where the noise is" {
+    noisy() { table "$1" x,y 'x = 1 + u()' 'x, x + (x > 1.5 ? 0.1 : 0.02) * n()'; }
+    noisy 12000 | train --model mlp --inputs x --target y --layers 8 --epochs 10 --rate 0.02 >model
+    SEED=2 noisy 4000 | predict model | score --truth y --pred y_pred | each '{ within(c["coverage"], 0.9, 0.025) }'
+    lines x,sd 1.1,0.02 1.9,0.1 | predict model | each '{ near(c["y_pred_high"] - c["y_pred_low"], 2 * 1.645 * c["sd"], 0.2) }'
 }
 
 @test "training stops early, halves its rate, and keeps the best weights" {
     table 120 x,y,set '' 'n(), n(), i % 2 ? "valid" : "train"' >noise.csv
-    train --model mlp --inputs x --target y --patience 7 --loss loss.csv <noise.csv >model
+    train --model mlp --inputs x --target y --members 1 --patience 7 --loss loss.csv <noise.csv >model
     best=$(each '{ b = NR == 2 || c["valid_loss"] < b ? c["valid_loss"] : b } END { if (NR > 100 || c["rate"] > 0.0005) bad("schedule"); print b }' <loss.csv)
     variance=$(each 'c["set"] == "train" { s += c["y"]; q += c["y"] ^ 2 } END { print (q - s * s / 60) / 59 }' <noise.csv)
     predict model <noise.csv | score --truth y --pred y_pred | each 'c["set"] == "valid" { near(c["mse"], '"$best * $variance"', 1e-4) }'

@@ -6,7 +6,8 @@
 #include "stream/input.h"
 
 #define QP_CHART_KINDS                                                                             \
-    "motion|spectrum|ida|fragility|predicted|scree|loss|forecast|attention|modes|pushover|lines|points|correlation"
+    "motion|spectrum|ida|fragility|predicted|scree|loss|forecast|attention|modes|pushover|lines|"  \
+    "points|correlation"
 
 /* Columns that are not given are NULL or empty, and each kind has its own defaults. */
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     bool cut_short;   /* some items are left out, and a note says so */
     const char *file; /* being read, where there are several; else empty */
     qp_moments moments;
-    qp_items held;    /* for kinds that need all rows before they draw */
+    qp_items held; /* for kinds that need all rows before they draw */
 } qp_chart;
 
 typedef struct {
@@ -52,7 +53,8 @@ qp_status qp_chart_pair(const qp_chart *chart, qp_item *item, const char **truth
 const char *qp_chart_join(qp_item *item, const char *first, const char *second);
 
 qp_visit qp_chart_motion, qp_chart_forecast, qp_chart_spectrum, qp_chart_predicted, qp_chart_scree,
-    qp_chart_loss, qp_chart_attention, qp_chart_modes, qp_chart_pushover, qp_chart_lines, qp_chart_points, qp_chart_correlation;
+    qp_chart_loss, qp_chart_attention, qp_chart_modes, qp_chart_pushover, qp_chart_lines,
+    qp_chart_points, qp_chart_correlation;
 qp_status qp_chart_finish_correlation(qp_chart *chart, qp_error *err);
 qp_status qp_chart_finish_spectrum(qp_chart *chart, qp_error *err);
 qp_status qp_chart_finish_predicted(qp_chart *chart, qp_error *err);

@@ -144,13 +144,15 @@ static qp_status put_heat_map(const qp_figure *figure, bool as_png, qp_bytes *sc
     for (size_t i = 0; i < 2 * count; i++) {
         /* A tic's label is a format, in which a percent sign must be doubled. */
         QP_SCOPED(qp_list_free) qp_bytes label = {0};
-        QP_TRY(qp_utf8_escape(&label, figure->cell_names.at[i / 2], "%", (const char *[]){"%%"}, err));
+        QP_TRY(
+            qp_utf8_escape(&label, figure->cell_names.at[i / 2], "%", (const char *[]){"%%"}, err));
         QP_TRY(put_text(script, i % 2 ? "set xtics add (" : "set ytics add (", label.at, "", err));
         QP_TRY(qp_bytes_printf(script, err, " %zu)\n", i / 2));
     }
     return qp_bytes_printf(
         script, err,
-        "set palette defined (-1 '#56b4e9', 0 'white', 1 '#e8803a')\nset cbrange [-1:1]\nunset key\n"
+        "set palette defined (-1 '#56b4e9', 0 'white', 1 '#e8803a')\nset cbrange [-1:1]\nunset "
+        "key\n"
         "plot [-0.5:%zu.5][%zu.5:-0.5] $cells using 1:2:(0.5):(0.5):3 with boxxyerror fs solid lc "
         "palette, $cells using 1:2:(strcol(3)) with labels font ',%d'\n",
         count - 1, count - 1, as_png ? 8 : 11);

@@ -28,9 +28,10 @@ static void set_pattern(qp_solver *solver, int pattern)
     double total = 0, level = 0;
     for (size_t floor = 0; floor < model->stories; floor++) {
         level += model->heights[floor];
-        double share = pattern == QP_BY_MODE ? qp_model_floor_sway(model, shape, floor, solver->direction)
+        double share = pattern == QP_BY_MODE
+                           ? qp_model_floor_sway(model, shape, floor, solver->direction)
                        : pattern == QP_BY_HEIGHT ? level
-                                               : 1;
+                                                 : 1;
         for (size_t i = floor * model->per_floor; i < (floor + 1) * model->per_floor; i++)
             total += solver->pattern[qp_structure_place(&solver->structure, i)] =
                 (float)(share * model->mass[i] * qp_model_influence(model, i, solver->direction));

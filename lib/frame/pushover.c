@@ -111,7 +111,8 @@ qp_status qp_pushover(qp_item *item, const qp_pushover_request *request, qp_outp
 {
     static const char *const patterns[] = {"mode", "triangular", "uniform"};
     QP_SCOPED(qp_model_free) qp_model model = {0};
-    QP_SCOPED(push_free) push state = {{1e-9F, .budget = EVALUATIONS_PER_STEP * (size_t)request->steps}, .status = "ok"};
+    QP_SCOPED(push_free)
+    push state = {{1e-9F, .budget = EVALUATIONS_PER_STEP * (size_t)request->steps}, .status = "ok"};
     bool stands;
     QP_TRY(qp_model_read(&model, item, err));
     if (request->direction >= model.directions)

@@ -10,7 +10,7 @@ enum { QP_PUSH_POINTS = QP_CORNERS + 1 };
 typedef struct {
     bool stands;
     double t1, periods[QP_MOST_OSCILLATORS]; /* uncracked; after gravity */
-    double drifts[QP_MOST_OSCILLATORS];      /* each mode's largest, for a metre of its oscillator */
+    double drifts[QP_MOST_OSCILLATORS]; /* each mode's largest, for a metre of its oscillator */
     /* The pushover, as the first oscillator sees it. */
     size_t points;
     double displacement[QP_PUSH_POINTS], acceleration[QP_PUSH_POINTS];

@@ -11,7 +11,8 @@ static qp_status train_member(qp_learner *learner, qp_training *training, size_t
                   .progress_at = member ? __builtin_inf() : training->cli->progress_at,
                   .command = training->cli->command};
     QP_SCOPED(qp_training_free)
-    qp_training own = {training->train, training->valid, .schedule = training->schedule, .cli = &cli};
+    qp_training own = {training->train, training->valid, .schedule = training->schedule,
+                       .cli = &cli};
     QP_TRY(qp_learner_build(&lone, err));
     QP_TRY(qp_descend(&lone, &own, err));
     memcpy(learner->parameters.values + member * lone.parameters.size, lone.parameters.values,

@@ -35,9 +35,8 @@ static qp_status find_outcomes(const qp_learner *learner, const qp_examples *exa
         qp_worker_pass(learner, worker);
         for (size_t i = 0; i < batch->count; i++)
             if (isfinite(batch->y[i]) && (!batch->is_bound[i] || batch->y[i] < batch->target[i]))
-                QP_TRY(QP_APPEND(found,
-                                 ((outcome){batch->y[i], fabsf(batch->y[i] - batch->target[i])}),
-                                 err));
+                QP_TRY(QP_APPEND(
+                    found, ((outcome){batch->y[i], fabsf(batch->y[i] - batch->target[i])}), err));
     }
     return QP_OK;
 }
@@ -70,7 +69,8 @@ qp_status qp_interval_calibrate(qp_learner *learner, const qp_examples *examples
 
 qp_status qp_interval_load(qp_interval *interval, qp_learner *learner, qp_error *err)
 {
-    *interval = (qp_interval){.count = json_array_size(json_object_get(learner->about, "interval"))};
+    *interval =
+        (qp_interval){.count = json_array_size(json_object_get(learner->about, "interval"))};
     if (!interval->count)
         return QP_OK;
     QP_TRY(qp_about_numbers(learner, "interval_at", interval->count, &interval->predictions, err));

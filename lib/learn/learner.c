@@ -2,8 +2,8 @@
 
 const qp_kind *qp_kind_at(size_t index)
 {
-    static const qp_kind *const kinds[] = {&qp_mlp,        &qp_xgb, &qp_sdan,
-                                           &qp_lstm_model, &qp_var, &qp_ssm_model, &qp_seq2seq};
+    static const qp_kind *const kinds[] = {&qp_mlp, &qp_xgb,       &qp_sdan,   &qp_lstm_model,
+                                           &qp_var, &qp_ssm_model, &qp_seq2seq};
     return index < QP_COUNT(kinds) ? kinds[index] : NULL;
 }
 
@@ -31,7 +31,8 @@ qp_status qp_workers_create(const qp_learner *learner, size_t count, bool learns
     *workers = QP_NEW(arena, qp_worker, count);
     for (size_t i = 0; i < count && !arena->failed; i++)
         (*workers)[i] = (qp_worker){
-            .workspace = learner->kind->pass ? learner->kind->workspace(learner, learns, arena) : NULL,
+            .workspace =
+                learner->kind->pass ? learner->kind->workspace(learner, learns, arena) : NULL,
             .batch = {.x = QP_NEW(arena, float, most *qp_input_size(&learner->shape)),
                       .y = QP_NEW(arena, float, outputs),
                       .target = learns ? QP_NEW(arena, float, outputs) : NULL,

@@ -70,7 +70,8 @@ typedef QP_LIST(qp_stretch) qp_stretches;
 typedef struct {
     /* Check the arena afterwards. */
     void *(*take)(const qp_learner *learner, qp_arena *arena);
-    /* Goes through the first `warm_up` rows, from the state that explains them; with none, rests. */
+    /* Goes through the first `warm_up` rows, from the state that explains them; with none, rests.
+     */
     void (*begin)(const qp_learner *learner, void *state, const float *rows, size_t warm_up);
     /* `doubt` gets half the width of each output's band, then 1 once the inputs have been stronger
      * than in training. */

@@ -18,8 +18,8 @@ typedef struct {
     qp_marquardt *fit;
     qp_ssm *model, trial;
     qp_ssm_run run, trial_run;
-    size_t count, mixed;       /* of parameters; of those in M */
-    qp_rows sensitivity[2];    /* of x and then y, to each parameter */
+    size_t count, mixed;        /* of parameters; of those in M */
+    qp_rows sensitivity[2];     /* of x and then y, to each parameter */
     qp_rows local, pull, block; /* d[x', y]/dx; d[x', y]/d(W z); the Jacobian, then the errors */
     float *partial;
     double *products, *factor, *step, *scale; /* products: J'J, then J'e, by columns */
@@ -105,7 +105,8 @@ static void propagate(solver *self, size_t rows)
         float *restrict own = qp_ssm_row(after, j) + j * terms;
         for (size_t i = 0; i < terms - !self->fit->has_offset; i++)
             own[i] += run->terms[i];
-        float *restrict by_weight = qp_ssm_row(after, j) + self->mixed, *restrict pull = self->partial;
+        float *restrict by_weight = qp_ssm_row(after, j) + self->mixed, *restrict pull =
+                                                                            self->partial;
         for (size_t h = 0; h < hidden; h++) {
             float gain = qp_ssm_row(model->mix, qp_ssm_first_hidden(model) + h)[j];
             pull[h] = qp_ssm_row(self->pull, h)[j];
@@ -143,7 +144,8 @@ static void find_products(solver *self)
         qp_ssm_start(&self->run, row, trial->warm_up);
         memset(self->sensitivity[0].at, 0,
                model->order * self->sensitivity[0].stride * sizeof(float));
-        for (size_t t = 0, scored = trial->warm_up; t < trial->length; t++, row += channels(model)) {
+        for (size_t t = 0, scored = trial->warm_up; t < trial->length;
+             t++, row += channels(model)) {
             const float *y = qp_ssm_step(&self->run, row + model->outputs);
             size_t outputs = t == scored ? model->outputs : 0;
             propagate(self, model->order + outputs);
@@ -171,9 +173,9 @@ static void find_scales(solver *self)
     for (size_t k = self->mixed; k < count; k++)
         shared += self->products[k * (count + 2)] / (double)(count - self->mixed);
     for (size_t k = 0; k < count; k++)
-        self->scale[k] = fmax(0.9 * self->scale[k],
-                              k < self->mixed ? self->products[k * (count + 2)] + 1e-9
-                                              : shared + 1e-3);
+        self->scale[k] =
+            fmax(0.9 * self->scale[k],
+                 k < self->mixed ? self->products[k * (count + 2)] + 1e-9 : shared + 1e-3);
 }
 
 static bool moves_poles(const qp_ssm *model, size_t k)
@@ -199,7 +201,8 @@ static bool propose(solver *self)
     for (size_t k = 0; k < self->mixed; k++)
         qp_ssm_row(self->trial.mix, k % terms)[k / terms] += (float)self->step[k];
     for (size_t k = 0; k < count - self->mixed; k++)
-        qp_ssm_row(self->trial.weights, k / hidden)[k % hidden] += (float)self->step[self->mixed + k];
+        qp_ssm_row(self->trial.weights, k / hidden)[k % hidden] +=
+            (float)self->step[self->mixed + k];
     return true;
 }
 

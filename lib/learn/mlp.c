@@ -26,7 +26,8 @@ static qp_status build(qp_learner *learner, qp_error *err)
     qp_dense *layers = learner->state = QP_NEW(&learner->arena, qp_dense, members * LAYERS_EACH);
     QP_TRY(qp_arena_check(&learner->arena, err));
     for (size_t m = 0; m < members; m++, layers += LAYERS_EACH) {
-        const char *member = members > 1 ? qp_arena_printf(&learner->arena, "member%zu.", m + 1) : "";
+        const char *member =
+            members > 1 ? qp_arena_printf(&learner->arena, "member%zu.", m + 1) : "";
         size_t inputs = qp_input_size(shape);
         for (long i = 0; i <= shape->layer_count; i++) {
             bool hidden = i < shape->layer_count;
@@ -34,8 +35,8 @@ static qp_status build(qp_learner *learner, qp_error *err)
             float gain = !hidden ? 1 : shape->activation == QP_SIGMOID ? 24.0F : 3.0F;
             layers[i] = qp_dense_declare(
                 &learner->parameters,
-                (qp_tensor){qp_arena_printf(&learner->arena, "%slayer%ld", member, i + 1), inputs, 1,
-                            outputs, sqrtf(gain / (float)inputs), .is_reversed = i > 0});
+                (qp_tensor){qp_arena_printf(&learner->arena, "%slayer%ld", member, i + 1), inputs,
+                            1, outputs, sqrtf(gain / (float)inputs), .is_reversed = i > 0});
             inputs = outputs;
         }
     }

@@ -137,7 +137,8 @@ static qp_status check(qp_safetensors *file, qp_error *err)
         !qp_number_parse(version, &number))
         return qp_fail(err, "is not a model that train wrote, or is damaged");
     if (number < 1 || number > QP_MODEL_VERSION)
-        return qp_fail(err, "is a model of version %s, and this release reads up to version %d; upgrade",
+        return qp_fail(err,
+                       "is a model of version %s, and this release reads up to version %d; upgrade",
                        version, QP_MODEL_VERSION);
     return qp_safetensors_verify(file, err);
 }

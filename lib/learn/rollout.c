@@ -179,8 +179,8 @@ void qp_rollouts_advance(const qp_forecaster *forecaster, qp_rollout *rollouts, 
 }
 
 /* The piece's last samples are those that `doubt` is of. */
-static qp_status add_doubt(const qp_forecaster *forecaster, const qp_rollout *rollout, size_t target,
-                           qp_item *piece, qp_error *err)
+static qp_status add_doubt(const qp_forecaster *forecaster, const qp_rollout *rollout,
+                           size_t target, qp_item *piece, qp_error *err)
 {
     static const char *const suffixes[] = {"low", "high", "outside"};
     qp_channel predicted = piece->channels.at[piece->channels.count - 1];

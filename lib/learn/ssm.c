@@ -10,7 +10,6 @@ enum { SETTLING_STEPS = 4 };
 /* No state exceeds this many times the strongest shaking so far, whatever the model does. */
 static const float CEILING = 1000;
 
-
 void qp_ssm_take(qp_ssm *model, qp_arena *arena)
 {
     model->mix = qp_rows_take(arena, qp_ssm_terms(model), model->order + model->outputs);

@@ -1,4 +1,4 @@
-/* The nonlinear state-space model: see quakepipe-methods(7). With z = [x, u],
+/* The nonlinear state-space model: see quakepipe-ssm(7). With z = [x, u],
  *   h = tanh(W z + b) - tanh(b),   [x' - x, y] = M [z, g1 z, g2 z, h, 1].
  * The gates g follow the strength of the shaking, so that periods and damping can. */
 #pragma once
@@ -12,7 +12,7 @@ enum { QP_SSM_PERIODS = 2, QP_SSM_HEADROOM = 4 };
 
 /* How the inputs' strength becomes gates. Levels are logarithms of a running mean square. */
 typedef struct {
-    double memory;     /* of that mean, in samples */
+    double memory;       /* of that mean, in samples */
     double weak, strong; /* the levels at which a gate is -1 and 1 */
 } qp_gating;
 

@@ -53,7 +53,8 @@ static qp_status train_stage(search *self, stage *next, qp_error *err)
     qp_error errors[MEMBERS];
     qp_cli_progress(self->training->cli, "%zu states, %zu gates, %zu units", sizes->order,
                     sizes->gates, sizes->hidden);
-#pragma omp parallel for schedule(dynamic) num_threads((int)QP_MIN(self->training->cli->jobs, MEMBERS))
+#pragma omp parallel for schedule(dynamic)                                                         \
+    num_threads((int)QP_MIN(self->training->cli->jobs, MEMBERS))
     for (size_t m = 0; m < MEMBERS; m++) {
         fits[m] = usual_fit(self, &self->trials.train[m], &self->trials.valid[m],
                             !sizes->gates && !sizes->hidden);
@@ -66,7 +67,8 @@ static qp_status train_stage(search *self, stage *next, qp_error *err)
     next->history.count += fits[0].history.count;
     next->history.at = QP_NEW(&self->arena, double, next->history.count);
     for (size_t i = 0; next->history.at && i < next->history.count; i++)
-        next->history.at[i] = i < before.count ? before.at[i] : fits[0].history.at[i - before.count];
+        next->history.at[i] =
+            i < before.count ? before.at[i] : fits[0].history.at[i - before.count];
     double sum = 0, count = 0;
     qp_status status = qp_arena_check(&self->arena, err);
     for (size_t m = 0; m < MEMBERS; m++) {
@@ -101,7 +103,8 @@ static qp_status choose_linear(search *self, stage *best, qp_error *err)
     size_t given = (size_t)QP_MAX(shape->order, 0), outputs = (size_t)shape->predicted;
     QP_TRY(qp_subspace_find(&self->subspace, &self->trials.all, (size_t)shape->channels - outputs,
                             outputs, &self->arena, err));
-    size_t most = QP_MIN(qp_subspace_reach(&self->subspace), (size_t)QP_SSM_MAX_ORDER - SLOW_STATES);
+    size_t most =
+        QP_MIN(qp_subspace_reach(&self->subspace), (size_t)QP_SSM_MAX_ORDER - SLOW_STATES);
     if (given > most)
         return qp_fail(err, "--order can be up to %zu for these series", most);
     QP_TRY(fit_linear(self, given ? given : orders[0], best, err));
@@ -176,7 +179,8 @@ static void seed_additions(const search *self, const qp_ssm *old, qp_ssm *model,
                 (float)(rate * qp_random_normal(random) / sqrt((double)old->order));
     }
     for (size_t h = old->hidden; h < model->hidden; h++) {
-        double gain = exp(qp_random_uniform(random, -0.7, 0.7)) / (self->reach * sqrt((double)size));
+        double gain =
+            exp(qp_random_uniform(random, -0.7, 0.7)) / (self->reach * sqrt((double)size));
         for (size_t i = 0; i < size; i++)
             qp_ssm_row(model->weights, i)[h] = (float)(gain * qp_random_normal(random));
         qp_ssm_row(model->weights, size)[h] = (float)qp_random_uniform(random, -1, 1);
@@ -219,7 +223,8 @@ static qp_status choose_nonlinear(search *self, stage *best, qp_error *err)
     QP_TRY(grow(self, best, QP_SSM_GATES, 0, &gated, err));
     QP_TRY(grow(self, best, 0, first, &plain, err));
     if (given > 0 && isinf(plain.loss))
-        return qp_fail(err, "the model is above the limit of %d parameters; lower --units or --order",
+        return qp_fail(err,
+                       "the model is above the limit of %d parameters; lower --units or --order",
                        MAX_PARAMETERS);
     /* Gates win a tie: they carry over to stronger shaking better than a network does. */
     if (given < 1 && is_better(&gated, best))

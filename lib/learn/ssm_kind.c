@@ -15,9 +15,9 @@ static const double REACH = 1, LEAST_GROWTH = 0.7, NONLINEAR_LOSS = 0.2;
 
 typedef struct {
     qp_ssm members[MEMBERS];
-    double *band;  /* for each output: the error within QP_COVERAGE, over its running RMS */
-    double *peaks; /* of each input, in training */
-    double *growth; /* that power */
+    double *band;     /* for each output: the error within QP_COVERAGE, over its running RMS */
+    double *peaks;    /* of each input, in training */
+    double *growth;   /* that power */
     float most_power; /* of the inputs, that the members are given */
 } ensemble;
 
@@ -99,7 +99,8 @@ static qp_status find_band(const qp_ssm *members, const qp_ssm_trials *trials, s
                 power = qp_gating_smooth(&model->gating, power, y * y);
                 most = QP_MAX(most, power);
                 if (t >= trial->warm_up && most > 0)
-                    QP_TRY(QP_APPEND(&ratios, fabsf(y - row[output]) / qp_ssm_size(power, most), err));
+                    QP_TRY(
+                        QP_APPEND(&ratios, fabsf(y - row[output]) / qp_ssm_size(power, most), err));
             }
         }
     }
@@ -125,10 +126,12 @@ qp_status qp_ssm_adopt(qp_learner *learner, const qp_ssm *members, const qp_ssm_
     double band[QP_SSM_MAX_CHANNELS], peaks[QP_SSM_MAX_CHANNELS] = {0};
     for (size_t o = 0; o < outputs; o++)
         QP_TRY(find_band(members, trials, o, &band[o], err));
-    for (const qp_trial *trial = trials->all.at; trial < trials->all.at + trials->all.count; trial++)
+    for (const qp_trial *trial = trials->all.at; trial < trials->all.at + trials->all.count;
+         trial++)
         for (size_t t = 0; t < trial->length; t++)
             for (size_t i = 0; i < inputs; i++)
-                peaks[i] = fmax(peaks[i], fabsf(trial->samples[t * (outputs + inputs) + outputs + i]));
+                peaks[i] =
+                    fmax(peaks[i], fabsf(trial->samples[t * (outputs + inputs) + outputs + i]));
     const qp_gating *gating = &members->gating;
     QP_TRY(qp_about_set_numbers(learner, "gating",
                                 (double[]){gating->memory, gating->weak, gating->strong}, 3, err));
@@ -138,8 +141,8 @@ qp_status qp_ssm_adopt(qp_learner *learner, const qp_ssm *members, const qp_ssm_
     return qp_about_set_numbers(learner, "peaks", peaks, inputs, err);
 }
 
-qp_status qp_ssm_note_modes(qp_learner *learner, const qp_ssm_mode *modes, size_t count, double step,
-                            qp_error *err)
+qp_status qp_ssm_note_modes(qp_learner *learner, const qp_ssm_mode *modes, size_t count,
+                            double step, qp_error *err)
 {
     double periods[QP_SSM_MAX_ORDER], dampings[QP_SSM_MAX_ORDER], shares[QP_SSM_MAX_ORDER];
     for (size_t i = 0; i < count; i++) {

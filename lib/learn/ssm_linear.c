@@ -95,7 +95,8 @@ static bool find_model_poles(const qp_ssm *model, const double *gates, poles *fo
         for (size_t i = 0; i < order; i++) {
             double entry = (double)(i == j) + qp_ssm_row(model->mix, j)[i];
             for (size_t g = 0; gates && g < model->gates; g++)
-                entry += gates[g] * qp_ssm_row(model->mix, (g + 1) * (order + model->inputs) + j)[i];
+                entry +=
+                    gates[g] * qp_ssm_row(model->mix, (g + 1) * (order + model->inputs) + j)[i];
             matrix[j * order + i] = entry;
         }
     return find_poles(matrix, order, found);

@@ -1,11 +1,11 @@
-/* The steps of fitting a state-space model: see quakepipe-methods(7). */
+/* The steps of fitting a state-space model: see quakepipe-ssm(7). */
 #pragma once
 
 #include "learn/ssm.h"
 
 /* A stretch of samples that is simulated in one go. */
 typedef struct {
-    const float *samples; /* rows of the outputs and then the inputs */
+    const float *samples;   /* rows of the outputs and then the inputs */
     size_t length, warm_up; /* no warm-up where it starts at rest; the warm-up is not scored */
     double weight;          /* 1 / the sum of squares of its scored outputs */
 } qp_trial;
@@ -66,7 +66,7 @@ qp_status qp_marquardt_fit(qp_marquardt *fit, qp_ssm *model, qp_error *err);
 /* Suits qp_kind's `fit`. */
 qp_status qp_ssm_fit(qp_learner *learner, qp_training *training, qp_error *err);
 /* Both store their findings in the learner. */
-qp_status qp_ssm_note_modes(qp_learner *learner, const qp_ssm_mode *modes, size_t count, double step,
-                            qp_error *err);
+qp_status qp_ssm_note_modes(qp_learner *learner, const qp_ssm_mode *modes, size_t count,
+                            double step, qp_error *err);
 qp_status qp_ssm_adopt(qp_learner *learner, const qp_ssm *members, const qp_ssm_trials *trials,
                        double linear_loss, qp_error *err);

@@ -9,8 +9,9 @@ enum { AT_ONCE = 256, USUAL_ORDER = 32, MAX_VALUES = 8000000 };
 
 #define XGB(call) QP_TRY((call) == 0 ? QP_OK : qp_fail(err, "XGBoost: %.300s", XGBGetLastError()))
 
-static const char PREDICTION[] = "{\"type\":0,\"training\":false,\"iteration_begin\":0,\"cache_id\":0,"
-                                 "\"iteration_end\":0,\"strict_shape\":true,\"missing\":NaN}";
+static const char PREDICTION[] =
+    "{\"type\":0,\"training\":false,\"iteration_begin\":0,\"cache_id\":0,"
+    "\"iteration_end\":0,\"strict_shape\":true,\"missing\":NaN}";
 
 typedef struct {
     BoosterHandle booster;
@@ -83,14 +84,16 @@ static qp_status make_matrix(const qp_learner *learner, const qp_training *train
     for (size_t i = 0; i < rows; i++) {
         qp_random random = qp_random_start((uint64_t)training->cli->seed, i);
         bool is_bound = examples->gather(examples->source, i * examples->count / rows,
-                         examples == &training->train ? &random : NULL, x, labels + i * outputs);
+                                         examples == &training->train ? &random : NULL, x,
+                                         labels + i * outputs);
         data->bounds[i] = is_bound ? labels[i] : NAN;
         data->bound_count += is_bound;
         pick_features(learner, x, features + i * width);
     }
     char text[160];
     XGB(XGDMatrixCreateFromMat(features, rows, width, NAN, &data->handle));
-    XGB(XGDMatrixSetInfoFromInterface(data->handle, "label", describe(labels, rows, outputs, text)));
+    XGB(XGDMatrixSetInfoFromInterface(data->handle, "label",
+                                      describe(labels, rows, outputs, text)));
     return QP_OK;
 }
 

@@ -12,10 +12,10 @@ enum { QP_CORNERS = 10, QP_MOST_OSCILLATORS = 3, QP_MOST_SUMS = 4 };
 
 /* Of unit mass. */
 typedef struct {
-    float corners[QP_CORNERS];                    /* displacements, m */
+    float corners[QP_CORNERS];                     /* displacements, m */
     float sliders[QP_CORNERS], cracks[QP_CORNERS]; /* the slope lost at each, 1/s2 */
-    float last_slope, damping;                    /* 1/s2; c in 1/s */
-    float limit;                                  /* the displacement stays within this */
+    float last_slope, damping;                     /* 1/s2; c in 1/s */
+    float limit;                                   /* the displacement stays within this */
 } qp_yielding;
 
 typedef struct {

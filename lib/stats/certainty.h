@@ -10,7 +10,8 @@ typedef enum {
     QP_UNKNOWN,  /* a demand is missing, or the status is not one of an analysis that ran */
 } qp_certainty;
 
-/* The share of cases that a prediction's interval holds, and its half-width in standard deviations. */
+/* The share of cases that a prediction's interval holds, and its half-width in standard deviations.
+ */
 #define QP_COVERAGE 0.9
 #define QP_COVERAGE_Z 1.644854
 

@@ -48,14 +48,15 @@ static qp_status put(qp_output *output, const qp_item *items, size_t count, bool
 }
 
 /* Returns whether all is well so far. */
-static bool write_in_turn(job *work, size_t turn, const qp_item *items, size_t count,
-                          bool flushes, qp_status status, qp_error *err)
+static bool write_in_turn(job *work, size_t turn, const qp_item *items, size_t count, bool flushes,
+                          qp_status status, qp_error *err)
 {
     pthread_mutex_lock(&work->writing);
     while (work->written != turn)
         pthread_cond_wait(&work->turned, &work->writing);
     if (work->status == QP_OK) {
-        work->status = status == QP_OK ? put(&work->cli->output, items, count, flushes, err) : status;
+        work->status =
+            status == QP_OK ? put(&work->cli->output, items, count, flushes, err) : status;
         memcpy(work->message, err->message, sizeof work->message);
     }
     bool healthy = work->status == QP_OK;
@@ -90,8 +91,13 @@ static void *work_through(void *context)
 
 qp_status qp_map_batches(qp_cli *cli, qp_batch_change *change, const void *context, qp_error *err)
 {
-    job work = {cli, change, context, err, .reading = PTHREAD_MUTEX_INITIALIZER,
-                .writing = PTHREAD_MUTEX_INITIALIZER, .turned = PTHREAD_COND_INITIALIZER};
+    job work = {cli,
+                change,
+                context,
+                err,
+                .reading = PTHREAD_MUTEX_INITIALIZER,
+                .writing = PTHREAD_MUTEX_INITIALIZER,
+                .turned = PTHREAD_COND_INITIALIZER};
     cli->input.source.before_read = NULL; /* each batch flushes in its turn */
     QP_TRY(qp_threads_run((size_t)cli->jobs, work_through, &work, err));
     memcpy(err->message, work.message, sizeof err->message);

@@ -37,7 +37,8 @@ static qp_status put(join *self, const qp_item *item, const qp_item *row, bool i
     for (const qp_key *key = row->keys.at; key < row->keys.at + row->keys.count; key++) {
         bool is_kept = is_empty && !self->cli->prefix && qp_item_key(item, key->name);
         if (!is_kept && !qp_names_have(self->on, key->name))
-            QP_TRY(qp_item_add_key(&self->joined, is_empty ? &(qp_key){key->name, "", 0} : key, err));
+            QP_TRY(
+                qp_item_add_key(&self->joined, is_empty ? &(qp_key){key->name, "", 0} : key, err));
     }
     return qp_output_put(&self->cli->output, &self->joined, err);
 }

@@ -92,7 +92,8 @@ static qp_capacity find_crossing(const qp_point *points, size_t count, double li
     qp_point below = at ? points[at - 1] : (qp_point){0};
     if (at == count || (points[at].demand < limit && points[at].certainty == QP_AT_LEAST))
         return (qp_capacity){.im = below.im, .censored = true, .outside = below.outside};
-    qp_capacity capacity = {.im = points[at].im, .outside = points[at].outside, .scatter = points[at].scatter};
+    qp_capacity capacity = {
+        .im = points[at].im, .outside = points[at].outside, .scatter = points[at].scatter};
     if (points[at].demand >= limit)
         capacity.im = below.im + (limit - below.demand) / (points[at].demand - below.demand) *
                                      (points[at].im - below.im);

@@ -74,14 +74,17 @@ static qp_status shorten(const qp_item *item, shaking *brief, qp_arena *arena, q
 
 static qp_status add_capacity(const qp_reduced *frame, qp_item *row, qp_error *err)
 {
-    double yield = frame->yield, strength = frame->strength, last = frame->points ? frame->displacement[frame->points - 1] : 0;
+    double yield = frame->yield, strength = frame->strength,
+           last = frame->points ? frame->displacement[frame->points - 1] : 0;
     qp_named values[] = {
         {"t1_cracked", frame->periods[0]},
         {"t1_secant", 2 * M_PI * sqrt(yield / strength)},
         {"yield_sa_g", strength / QP_GRAVITY},
         {"yield_midr", frame->stands ? qp_reduced_at(frame, frame->midr, yield) : NAN},
         {"strength_left", frame->stands ? frame->acceleration[frame->points - 1] / strength : NAN},
-        {"concentration", frame->stands ? qp_reduced_at(frame, frame->midr, last) / qp_reduced_at(frame, frame->roof_drift, last) : NAN},
+        {"concentration", frame->stands ? qp_reduced_at(frame, frame->midr, last) /
+                                              qp_reduced_at(frame, frame->roof_drift, last)
+                                        : NAN},
         {"drift_level", frame->drift_level},
     };
     for (size_t i = 0; i < QP_COUNT(values) && !frame->stands; i++)

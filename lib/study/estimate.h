@@ -1,4 +1,5 @@
-/* Quick estimates of a frame's drift, which a surrogate learns to correct: see drift-estimate(1). */
+/* Quick estimates of a frame's drift, which a surrogate learns to correct: see drift-estimate(1).
+ */
 #pragma once
 
 #include "stream/cli.h"

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     QP_LIST(qp_observation) seen;
     double threshold, lowest_level, top_level;
-    double outside;                     /* observations that a surrogate marked so */
+    double outside;                    /* observations that a surrogate marked so */
     double model_squares, model_count; /* of the scatter that predictions leave out */
 
     qp_estimate estimate;

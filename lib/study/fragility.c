@@ -298,8 +298,8 @@ static qp_status add_results(const table *data, const qp_fragility *fit, double 
                          {"extrapolated", isnan(best->median) ? NAN : (double)is_extrapolated(fit)},
                          {"crosses_at", crosses_at},
                          {"model_beta", model_beta(fit)},
-{"n_outside", fit->outside},
-{"fit_statistic", fit->statistic}};
+                         {"n_outside", fit->outside},
+                         {"fit_statistic", fit->statistic}};
     qp_named cloud[] = {{"cloud_intercept", best->intercept},
                         {"cloud_slope", best->slope},
                         {"cloud_sigma", best->sigma},
@@ -314,8 +314,9 @@ static qp_status add_results(const table *data, const qp_fragility *fit, double 
 
 static qp_status write_rows(const table *data, const char *prefix, qp_output *output, qp_error *err)
 {
-    static const char *const consumed[] = {"capacity",  "censored", "returns",  "lowest_level",
-                                           "top_level", "analyses", "collapses", "model_beta", "outside"};
+    static const char *const consumed[] = {"capacity",     "censored",   "returns",
+                                           "lowest_level", "top_level",  "analyses",
+                                           "collapses",    "model_beta", "outside"};
     QP_SCOPED(qp_item_free) qp_item row = {0};
     size_t crossings = 0, beyond = 0;
     char name[256];

@@ -96,15 +96,14 @@ qp_status qp_ida_write_capacities(const qp_ida *ida, const char *prefix, qp_outp
             const qp_points *curve = &ida->curves.at[c];
             qp_capacity capacity =
                 qp_points_capacity(curve->at, curve->count, demands->limits.at[k]);
-            qp_named values[] = {
-                {"capacity", capacity.im},
-                {"censored", capacity.censored},
-                {"threshold", demands->limits.at[k]},
-                {"returns", (double)capacity.returns},
-                {"lowest_level", curve->count ? curve->at[0].im : NAN},
-                {"top_level", curve->count ? curve->at[curve->count - 1].im : NAN},
-                {"model_beta", capacity.censored ? NAN : capacity.scatter},
-{"outside", capacity.outside}};
+            qp_named values[] = {{"capacity", capacity.im},
+                                 {"censored", capacity.censored},
+                                 {"threshold", demands->limits.at[k]},
+                                 {"returns", (double)capacity.returns},
+                                 {"lowest_level", curve->count ? curve->at[0].im : NAN},
+                                 {"top_level", curve->count ? curve->at[curve->count - 1].im : NAN},
+                                 {"model_beta", capacity.censored ? NAN : capacity.scatter},
+                                 {"outside", capacity.outside}};
             returned += capacity.returns > 0;
             QP_TRY(qp_groups_row(&ida->records, c, &row, err));
             row.prefix = prefix;

@@ -1,4 +1,4 @@
-/* The LSTM that stands in for any linear oscillator: see quakepipe-methods(7).
+/* The LSTM that stands in for any linear oscillator: see quakepipe-neuro-modal(7).
  *
  * Time is counted in periods and the load in its own peak, so that one network serves every mode.
  */

@@ -116,7 +116,7 @@ $(OUT)/%.model: $(OUT)/data.npy $(OUT)/%.options
 
 $(OUT)/%.forecast: $(OUT)/test.npy $(OUT)/%.model
 	timed $(OUT)/$*.predict-time predict $(OUT)/$*.model $(PREDICT) < $< > $@.part
-	with model=$* < $@.part > $@ && rm $@.part
+	pick --without $(TARGET)_pred_low,$(TARGET)_pred_high,$(TARGET)_pred_outside < $@.part | with model=$* > $@ && rm $@.part
 
 $(OUT)/%.row: $(OUT)/%.forecast
 	paste -d, <($(COMPARE) < $< | pick --columns model,dtw_percent,rms_error_percent | $(MEAN)1) \

@@ -52,7 +52,7 @@ $(OUT)/estimated.csv: $(OUT)/buildings.csv $(OUT)/motions.npy $(OUT)/drift.model
 	    $(OUT)/motions.npy $(OUT)/drift.model | pick --columns $(KEPT) > $@
 
 $(OUT)/chosen.csv: $(OUT)/estimated.csv
-	pick --columns n,n_outside,frame < $< | $(HERE)choose -v count=$(CHECKS) -v seed=$(SEED) | if-changed $@
+	pick --columns n,n_outside,median,frame < $< | $(HERE)choose -v count=$(CHECKS) -v seed=$(SEED) | if-changed $@
 
 # With no building to check, this and checks.csv hold only a header.
 $(OUT)/analysed.csv: $(OUT)/chosen.csv $(OUT)/buildings.csv $(OUT)/motions.tsv $(OUT)/settings.txt
