@@ -57,6 +57,12 @@ $(BUILD)/summaries.h: $(sort $(filter-out %/quakepipe.1,$(wildcard man/man1/*.1)
 	@mkdir -p $(@D)
 	@sed -sn '/^\.SH NAME/{n; s/\\-/-/g; s/^\([^ ]*\) - \(.*\)/{"\1", "\2"},/p}' $^ > $@
 $(BUILD)/filters/quakepipe.o: $(BUILD)/summaries.h
+# The version names the source, so that a study sees when its results are out of date.
+$(BUILD)/digest.h: FORCE | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@line="#define QP_SOURCE \"$$(cat $(sort $(wildcard lib/*/* filters/*)) | sha256sum | cut -c1-8)\""; \
+		echo "$$line" | cmp -s - $@ || echo "$$line" > $@
+$(BUILD)/lib/stream/cli.o $(BUILD)/filters/quakepipe.o: $(BUILD)/digest.h
 $(BUILD)/share/quakepipe:
 	@mkdir -p $(@D)
 	@ln -sfnr . $@
@@ -112,7 +118,7 @@ test-package: deb
 test-arm:
 	@tests/ports/arm $(abspath $(BUILD))/arm
 
-lint: $(BUILD)/summaries.h
+lint: $(BUILD)/summaries.h $(BUILD)/digest.h
 	@scripts/lint $(filter -std% -D% -I% -march%,$(COMPILE))
 
 clean:

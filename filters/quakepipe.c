@@ -1,4 +1,6 @@
 /* quakepipe: one entry to all filters, also through a link of a filter's name. */
+#include "digest.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -96,7 +98,7 @@ int main(int argc, char **argv)
         bool apart = find(path, prefix, "libexec/quakepipe/bin", "nltha");
         printf("%s/%sbin\n", prefix, apart ? "libexec/quakepipe/" : "");
     } else if (strcmp(word, "--version") == 0) {
-        puts("quakepipe (quakepipe) " QP_VERSION);
+        puts("quakepipe (quakepipe) " QP_VERSION " (" QP_SOURCE ")");
     } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
         put_help();
     } else {

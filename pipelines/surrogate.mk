@@ -1,5 +1,5 @@
 # What the surrogate of drift learns from: see quakepipe-surrogate(7).
-CAPACITY := stories,t1,t1_cracked,t1_secant,yield_sa_g,yield_midr,concentration,drift_level
+CAPACITY := stories,t1,t1_cracked,t1_secant,yield_sa_g,yield_midr,concentration,drift_level,sliding,straining
 SPECTRAL := est_linear,est_secant,est_longer,est_longest
 YIELDING := est_midr,est_first_mode,est_roof,est_other_side,est_base,est_middle,est_top,est_higher
 SHAKING := pga_g,pgv,cav,d5_95

@@ -9,14 +9,16 @@ static const double ROOF_DRIFTS[QP_PUSH_POINTS] = {0.0006, 0.0015, 0.003, 0.005,
                                                    0.014,  0.02,   0.03,  0.045, 0.065};
 /* Storey drifts follow the pushover's shape where the largest first passes this. */
 static const double SHAPE_DRIFT = 0.015;
-/* Fitted to analyses of random frames: the sliders' share of a corner, early and late; damping over
- * the uncracked mode's; a higher mode's yield drift over the first's. */
-static const double SLIDING[2] = {0.25, 0.7}, DAMPING = 1.2, HIGHER_YIELD = 0.6;
+/* Fitted to analyses of random frames: the sliding of many cycles over that of one push back, and a
+ * higher mode's yield drift over the first's. */
+static const double CYCLIC_SLIDING = 0.9, HIGHER_YIELD = 0.6;
 
 typedef struct {
     const qp_model *model;
     double masses[QP_MAX_STORIES], loads[QP_MAX_STORIES]; /* of the floors; for a newton */
     double drifts[QP_MOST_OSCILLATORS][QP_MAX_STORIES];   /* for a metre of each oscillator */
+    double *rest, *shape, *force;                         /* of all freedoms */
+    double shear_per_acceleration;                        /* at the last point */
 } floors;
 
 static size_t set_drifts(floors *self, size_t mode, const double *sways, double factor)
@@ -60,6 +62,28 @@ static qp_status find_modes(floors *self, qp_solver *solver, qp_reduced *reduced
     return QP_OK;
 }
 
+static void copy_displacement(const qp_push *push, double *u)
+{
+    for (size_t i = 0; i < push->solver.structure.model->size; i++)
+        u[i] = push->displacement[qp_structure_place(&push->solver.structure, i)];
+}
+
+/* Damping follows the uncracked stiffness, so a shape that strains members more is damped more. */
+static double find_straining(const floors *self, const qp_push *push)
+{
+    const qp_model *model = self->model;
+    double stiffness = 0, mass = 0;
+    copy_displacement(push, self->shape);
+    for (size_t i = 0; i < model->size; i++)
+        self->shape[i] -= self->rest[i];
+    qp_band_multiply(&model->stiffness, self->shape, self->force);
+    for (size_t i = 0; i < model->size; i++) {
+        stiffness += self->shape[i] * self->force[i];
+        mass += model->mass[i] * self->shape[i] * self->shape[i];
+    }
+    return stiffness / mass * pow(model->periods[0] / (2 * M_PI), 2);
+}
+
 /* Each point's own shape u gives its oscillator: u'Mu / u'M1, and u'f / u'M1. */
 static void push_over(floors *self, qp_push *push, qp_reduced *reduced)
 {
@@ -68,6 +92,7 @@ static void push_over(floors *self, qp_push *push, qp_reduced *reduced)
     for (size_t i = 0; i < model->size; i++)
         self->loads[i / model->per_floor] +=
             push->solver.pattern[qp_structure_place(&push->solver.structure, i)];
+    copy_displacement(push, self->rest);
     for (size_t p = 0; p < QP_PUSH_POINTS && qp_push_to(push, ROOF_DRIFTS[p] * height); p++) {
         double moved = 0, work = 0;
         for (size_t f = 0; f < model->stories; f++) {
@@ -84,9 +109,12 @@ static void push_over(floors *self, qp_push *push, qp_reduced *reduced)
         reduced->roof_drift[p] = ROOF_DRIFTS[p];
         reduced->strength = fmax(reduced->strength, reduced->acceleration[p]);
         reduced->points++;
-        if (!p || reduced->midr[p - 1] < SHAPE_DRIFT)
+        self->shear_per_acceleration = moved / work;
+        if (!p || reduced->midr[p - 1] < SHAPE_DRIFT) {
+            reduced->straining = find_straining(self, push);
             reduced->drift_level = ((double)set_drifts(self, 0, sways, 1 / displacement) + 0.5) /
                                    (double)model->stories;
+        }
         if (reduced->midr[p] >= QP_COLLAPSE_DRIFT / 2 || push->load_factor <= 0)
             return;
     }
@@ -114,8 +142,35 @@ static double slope_before(const qp_reduced *reduced, size_t p)
            (reduced->displacement[p] - (p ? reduced->displacement[p - 1] : 0));
 }
 
-/* A higher mode has the first one's curve, in terms of storey drift, without its softening. Well
- * before yield mostly cracks open; after it, mostly bars slide. */
+/* Of the sliding share at a corner: well before yield mostly cracks open. */
+static double lateness(const qp_reduced *reduced, size_t p)
+{
+    return fmin(fmax(0.1 + 1.3 * reduced->displacement[p] / reduced->yield, 0.5), 1);
+}
+
+/* The sliding share that best gives the force on the way back to the origin. */
+static double push_back(const floors *self, qp_push *push, const qp_reduced *reduced)
+{
+    static const double places[] = {0.85, 0.6, 0.3, 0};
+    size_t last = reduced->points - 1;
+    double far = reduced->displacement[last], products = 0, squares = 0;
+    double roof = reduced->roof_drift[last] * qp_frame_height(&self->model->frame);
+    for (size_t i = 0; i < QP_COUNT(places) && qp_push_to(push, places[i] * roof); i++) {
+        double place = places[i] * far, by_sliding = 0;
+        for (size_t p = 0; p < last; p++) {
+            double corner = reduced->displacement[p];
+            double lost = fmax(slope_before(reduced, p) - slope_before(reduced, p + 1), 0);
+            by_sliding += lateness(reduced, p) * lost *
+                          (fmax(corner - (far - place), -corner) - fmin(place, corner));
+        }
+        products += by_sliding * (push->load_factor / self->shear_per_acceleration -
+                                  qp_reduced_at(reduced, reduced->acceleration, place));
+        squares += by_sliding * by_sliding;
+    }
+    return squares > 0 ? fmin(fmax(products / squares, 0.1), 1.2) : 1;
+}
+
+/* A higher mode has the first one's curve, in terms of storey drift, without its softening. */
 static qp_yielding make_spring(const qp_model *model, const qp_reduced *reduced, size_t mode)
 {
     double faster = pow(reduced->periods[0] / reduced->periods[mode], 2);
@@ -123,13 +178,13 @@ static qp_yielding make_spring(const qp_model *model, const qp_reduced *reduced,
     longer *= mode ? HIGHER_YIELD : 1;
     double least = mode ? 0.05 * reduced->strength / reduced->yield : -INFINITY;
     double uncracked = faster * pow(2 * M_PI / reduced->t1, 2), slope = slope_before(reduced, 0);
-    qp_yielding spring = {
-        .damping = (float)(DAMPING * (model->mass_damping + model->stiffness_damping * uncracked)),
-        .limit = (float)(longer * 2 * QP_COLLAPSE_DRIFT / reduced->drifts[0])};
+    qp_yielding spring = {.damping =
+                              (float)(model->mass_damping + model->stiffness_damping * uncracked *
+                                                                (mode ? 1 : reduced->straining)),
+                          .limit = (float)(longer * 2 * QP_COLLAPSE_DRIFT / reduced->drifts[0])};
     for (size_t p = 0; p + 1 < reduced->points; p++) {
         double next = fmax(slope_before(reduced, p + 1), least), lost = faster * (slope - next);
-        double ductility = reduced->displacement[p] / reduced->yield;
-        double sliding = fmin(fmax(0.07 + 0.9 * ductility, SLIDING[0]), SLIDING[1]);
+        double sliding = CYCLIC_SLIDING * reduced->sliding * lateness(reduced, p);
         spring.corners[p] = (float)(longer * reduced->displacement[p]);
         spring.sliders[p] = (float)(lost > 0 ? sliding * lost : 0);
         spring.cracks[p] = (float)lost - spring.sliders[p];
@@ -174,6 +229,10 @@ qp_status qp_frame_reduce(const qp_frame *frame, qp_reduced *reduced, qp_error *
         QP_TRY(find_modes(&self, &push.solver, reduced, err));
     if (!reduced->stands)
         return QP_OK;
+    self.rest = QP_NEW(&model.arena, double, 3 * model.size);
+    QP_TRY(qp_arena_check(&model.arena, err));
+    self.shape = self.rest + model.size;
+    self.force = self.shape + model.size;
     QP_TRY(qp_push_start(&push, QP_BY_MODE, 0, err));
     push_over(&self, &push, reduced);
     if (!(reduced->stands = reduced->strength > 0))
@@ -181,6 +240,7 @@ qp_status qp_frame_reduce(const qp_frame *frame, qp_reduced *reduced, qp_error *
     reduced->yield = interpolate(reduced->acceleration, reduced->displacement, reduced->points,
                                  0.6 * reduced->strength) /
                      0.6;
+    reduced->sliding = push_back(&self, &push, reduced);
     for (size_t k = 0; k < reduced->springs.count; k++)
         reduced->springs.oscillators[k] = make_spring(&model, reduced, k);
     choose_storeys(&self, &reduced->springs);

@@ -17,6 +17,8 @@ typedef struct {
     double midr[QP_PUSH_POINTS], roof_drift[QP_PUSH_POINTS];
     double strength, yield;  /* the largest acceleration; that over the secant at 60% of it */
     double drift_level;      /* the height of the storey that drifts most, as a share */
+    double sliding;          /* the share of a late corner that dissipates, from pushing back */
+    double straining;        /* the yielded shape's uncracked stiffness, over the first mode's */
     qp_yielding_set springs; /* its sums are the drifts of four storeys, from the ground up */
 } qp_reduced;
 

@@ -1,5 +1,7 @@
 #include "stream/cli.h"
 
+#include "digest.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -111,7 +113,7 @@ static qp_status run(qp_cli *cli, void *settings, int argc, char **argv, qp_erro
         return put_help(cli, err);
     if (asks_for(cli, "--version", argc, argv))
         return qp_bytes_printf(&cli->output.bytes, err, "%s (quakepipe) %s\n", cli->command->name,
-                               QP_VERSION);
+                               QP_VERSION " (" QP_SOURCE ")");
     QP_TRY(qp_options_parse(&cli->bindings, argv, cli->command->traits & QP_RUNS_COMMAND,
                             &cli->operands, &cli->arena, err));
     QP_TRY(check_operands(cli, err));

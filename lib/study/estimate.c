@@ -86,6 +86,8 @@ static qp_status add_capacity(const qp_reduced *frame, qp_item *row, qp_error *e
                                               qp_reduced_at(frame, frame->roof_drift, last)
                                         : NAN},
         {"drift_level", frame->drift_level},
+        {"sliding", frame->sliding},
+        {"straining", frame->straining},
     };
     for (size_t i = 0; i < QP_COUNT(values) && !frame->stands; i++)
         values[i].value = NAN;

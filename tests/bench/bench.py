@@ -7,6 +7,7 @@ records to use in place of the samples.
 
 import os
 import shlex
+import shutil
 import statistics
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from pathlib import Path
 
 import numpy as np
 
+from every_filter import every_filter
 from filters import ROOT, SAMPLES, motions, rows, run, seconds
 
 RECORDS = Path(os.environ.get("RECORDS") or SAMPLES / "records").resolve()
@@ -103,6 +105,12 @@ def sweeps() -> None:
     }
     for way, command in ways.items():
         report(f"96 analyses, {len(CORES)} cores, {way}", seconds(command, 1), "one core", alone)
+    run(f"{READ} | gm-process --trim 0.001,0.99 --dt 0.02 | gm-write records; rm shards/*")
+    run("for file in $(ls records | head -n 16); do gm-read --binary records/$file > shards/$file; done")
+    work = "gm-scale --pga 0.2:2:0.2 | pair frames.csv --sample 4 | nltha"
+    threads = seconds(f"cat shards/* | {work}", 1)
+    shards = seconds(f"ls shards/* | {sweep} kept '{work}'", 1)
+    report("640 analyses in 16 shards", shards, "threads", threads)
 
 
 def linear() -> None:
@@ -222,7 +230,7 @@ def networks() -> None:
     inputs = ",".join("abcdefghijklm")
     np.savetxt("rows.csv", random.normal(size=(140000, 14)), "%.6g", ",", header=f"{inputs},y")
     run("pick --binary < rows.csv > rows.npy; for i in {1..8}; do cat rows.npy; done > many.npy")
-    train = f"train --model mlp --inputs {inputs} --target y --epochs 20 < rows.npy"
+    train = f"train --model mlp --inputs {inputs} --target y --members 1 --epochs 20 < rows.npy"
     compare("mlp", train, 20 * 120000, "predict model --binary < many.npy", 8 * 140000)
 
     def write_series(path: str, lengths: list[int]) -> None:
@@ -268,13 +276,30 @@ def tables() -> None:
             theirs,
         )
     report("gm-scale, series as binary", seconds("gm-scale --factor 2 < series.npy"))
-    for name in "pair", "nltha", "gm-read", "predict":
-        report(
-            f"start-up of {name}", seconds(f"for i in {{1..100}}; do {name} --version; done") / 100
-        )
 
 
-JOBS = frames, space, sweeps, linear, spectra, matching, reading, warping, networks, tables
+def simulation() -> None:
+    frame = f"pick --where frame=low-rise < {SAMPLES}/frames.csv"
+    run(f"{READ} | gm-process --trim 0.001,0.99 --dt 0.02 | gm-scale --pga 0.4 > motions.npy")
+    run(f"pair <({frame}) < motions.npy > cases.npy")
+    windows = "nltha --history < cases.npy | window --target roof_disp --known accel_g --length 100 --horizon 1"
+    training = seconds(f"{windows} | train --model ssm --units 24 --order 6 --epochs 3 > model", 1)
+    with one_core():
+        ours = seconds("predict model --from-rest < motions.npy")
+        theirs = seconds("nltha --history < cases.npy", 1)
+    report("ssm, 8 states and 24 units", ours, "nltha", theirs, f"3 iterations in {training:.0f} s")
+
+
+def portfolio() -> None:
+    """Its surrogate is of the usual size, but hardly trained."""
+    count = int(os.environ.get("BUILDINGS") or 500)
+    make = f"make BIN={Path(shutil.which('pick') or '').parent} RECORDS={shlex.quote(str(RECORDS))}"
+    run(f"{make} -f {ROOT}/pipelines/pca-ann/Makefile ANALYSES=1 LEVELS=0.2,1 results/drift.model")
+    study = f"{make} -f {ROOT}/pipelines/portfolio/Makefile OUT=many MODEL=results/drift.model"
+    report(f"portfolio of {count}, by surrogate", seconds(f"{study} COUNT={count} many/estimated.csv", 1))
+
+
+JOBS = frames, space, sweeps, linear, spectra, matching, reading, warping, networks, tables, simulation, portfolio, every_filter
 
 if __name__ == "__main__":
     named = {job.__name__: job for job in JOBS}
