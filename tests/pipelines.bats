@@ -23,6 +23,9 @@ study() {
     touch before
     study pca-ann "${small[@]}"
     is "$(find results -type f -newer before)" ''
+    cp results/analyses.csv coarse.csv
+    study pca-ann "${small[@]::${#small[@]}-2}" PROCESS= "$PWD/results/analyses.csv"
+    run ! cmp -s coarse.csv results/analyses.csv
 }
 
 @test "portfolio gives each building a fragility, by analysis where it is out of range" {

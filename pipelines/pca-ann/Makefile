@@ -54,7 +54,7 @@ $1 | sweep $(OUT)/shards $(call quote,$2 | $(MEASURE)) $3 | pick | paste -d, - $
 rm $@.results
 endef
 
-$(OUT)/analyses.csv: $(OUT)/plan.tsv
+$(OUT)/analyses.csv: $(OUT)/plan.tsv $(OUT)/settings.txt
 	echo "Analysing random frames" >&2
 	$(call tabulate,cat $<,$(RANDOM_CASES))
 

@@ -18,6 +18,7 @@ by_activation = $(foreach f,relu tanh sigmoid,$(call trial,activation PCA-ANN $f
 by_components = $(foreach n,$(sort $(COMPONENT_SWEEP) $(COMPONENTS)),$(call trial,components PCA-ANN $n row 1 100,$(call PCA-ANN,,,$n)))
 
 # What each addition to the paper's inputs is worth, on the recordings that validate.
+SHAKING := pga_g,pgv,cav,d5_95
 step = $(call trial,inputs surrogate $1 recording 1 100,$2)
 lone = --model mlp --members 1 --epochs $(EPOCHS) $(call logs,$1,$2)
 by_inputs = $(call step,1-logarithms,$(call lone,$(FEATURES))) \
@@ -26,6 +27,7 @@ by_inputs = $(call step,1-logarithms,$(call lone,$(FEATURES))) \
     $(call step,4-linear-drift-and-spectral-shape,$(call lone,$(CAPACITY)$(comma)$(SHAKING)$(comma)$(SPECTRAL),strength_left)) \
     $(call step,5-yielding-oscillators,--model mlp --members 1 $(SURROGATE_INPUTS)) \
     $(call step,6-ensemble,--model mlp --members 4 $(SURROGATE_INPUTS)) \
+    $(call step,5-and-measures-of-shaking,--model mlp --members 1 $(call logs,$(ESTIMATES)$(comma)$(SHAKING),strength_left)) \
     $(call step,7-xgb-instead,--model xgb $(SURROGATE_INPUTS))
 
 PAPER := $(OUT)/paper

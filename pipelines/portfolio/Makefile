@@ -42,7 +42,7 @@ $(OUT)/drift.model: FORCE
 	if-changed $@ < "$$model"
 
 $(OUT)/motions.npy: $(OUT)/motions.tsv
-	$(MOTIONS) | intensity-measures --keep | pick --columns record,event,station,pga_g,pgv,cav,d5_95,accel_g > $@
+	$(MOTIONS) > $@
 
 $(OUT)/estimated.csv: $(OUT)/buildings.csv $(OUT)/motions.npy $(OUT)/drift.model $(OUT)/settings.txt
 	divide 100 $(OUT)/groups < $< | sweep $(OUT)/shards 'drift-estimate --binary --motions "$$1" --pga $(LEVELS) \
