@@ -72,15 +72,21 @@ QP_INLINE qp_vf qp_abs(qp_vf x)
     return (qp_vf)((qp_vi)x & INT32_MAX);
 }
 
-QP_INLINE bool qp_any(qp_vi mask)
+/* A bit for each lane. */
+QP_INLINE unsigned qp_mask_bits(qp_vi mask)
 {
 #if defined(__AVX512F__)
-    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
 #elif defined(QP_X86)
-    return QP_X86(movemask_ps)((qp_vf)mask) != 0;
+    return (unsigned)QP_X86(movemask_ps)((qp_vf)mask);
 #else
-    return vminvq_s32(mask) != 0;
+    return (unsigned)vaddvq_s32(mask & (qp_vi){1, 2, 4, 8});
 #endif
+}
+
+QP_INLINE bool qp_any(qp_vi mask)
+{
+    return qp_mask_bits(mask) != 0;
 }
 
 #ifdef QP_X86

@@ -4,10 +4,13 @@
 #include <math.h>
 
 qp_status qp_coding_read(const qp_table_coding *coding, const qp_item *row, size_t count,
-                         double *values, qp_error *err)
+                         size_t *places, double *values, qp_error *err)
 {
     for (size_t c = 0; c < count; c++) {
-        QP_TRY(qp_item_number(row, coding->columns.at[c], &values[c], err));
+        if (!places[c] || !qp_key_number(&row->keys.at[places[c] - 1], &values[c])) {
+            QP_TRY(qp_item_number(row, coding->columns.at[c], &values[c], err));
+            places[c] = (size_t)(qp_item_key(row, coding->columns.at[c]) - row->keys.at) + 1;
+        }
         if (coding->logged[c] != 0 && values[c] <= 0)
             return qp_fail(err, "column %s: %g has no logarithm; it must be positive under --log",
                            coding->columns.at[c], values[c]);
@@ -17,27 +20,28 @@ qp_status qp_coding_read(const qp_table_coding *coding, const qp_item *row, size
     return QP_OK;
 }
 
-static double z_score(const qp_table_coding *coding, const double *values, size_t c)
+void qp_coding_project(const qp_table_coding *coding, const double *values, double *features)
 {
-    return coding->sd[c] > 0 ? (values[c] - coding->mean[c]) / coding->sd[c] : 0;
-}
-
-double qp_coding_feature(const qp_table_coding *coding, const double *values, size_t feature)
-{
-    if (!coding->components)
-        return z_score(coding, values, feature);
     size_t inputs = coding->columns.count - 1;
-    double sum = 0;
+    double held[QP_MAX_COLUMNS], *z = coding->components ? held : features;
     for (size_t c = 0; c < inputs; c++)
-        sum += coding->loadings[feature * inputs + c] * z_score(coding, values, c);
-    return sum;
+        z[c] = (values[c] - coding->mean[c]) / (coding->sd[c] > 0 ? coding->sd[c] : INFINITY);
+    for (size_t f = 0; f < coding->components; f++) {
+        double sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (size_t c = 0; c < inputs; c++)
+            sum += coding->loadings[f * inputs + c] * z[c];
+        features[f] = sum;
+    }
 }
 
 void qp_coding_apply(const qp_table_coding *coding, const double *values, float *x)
 {
-    for (size_t f = 0; f < qp_coding_features(coding); f++)
-        x[f] =
-            (float)((qp_coding_feature(coding, values, f) - coding->offset[f]) * coding->gain[f]);
+    size_t count = qp_coding_features(coding);
+    double features[QP_MAX_COLUMNS];
+    qp_coding_project(coding, values, features);
+    for (size_t f = 0; f < count; f++)
+        x[f] = (float)((features[f] - coding->offset[f]) * coding->gain[f]);
 }
 
 typedef struct {
@@ -81,7 +85,9 @@ qp_status qp_coding_load(qp_table_coding *coding, qp_learner *learner, qp_error 
     QP_TRY(qp_about_names(learner, "columns", &coding->columns, err));
     bool has_pca = json_array_size(json_object_get(learner->about, "loadings")) > 0;
     coding->components = has_pca ? qp_input_size(&learner->shape) : 0;
-    if (coding->columns.count < 2 || qp_coding_features(coding) != qp_input_size(&learner->shape) ||
+    if (coding->columns.count < 2 || coding->columns.count > QP_MAX_COLUMNS ||
+        coding->components >= coding->columns.count ||
+        qp_coding_features(coding) != qp_input_size(&learner->shape) ||
         qp_output_size(&learner->shape) != 1)
         return qp_fail(err, "the model is damaged: its columns do not fit its architecture");
     entry entries[ENTRIES];

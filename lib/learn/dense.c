@@ -20,6 +20,14 @@ void qp_dense_forward(const qp_dense *layer, const qp_parameters *parameters, si
                (qp_rows){parameters->values + layer->bias.offset, 0}, y);
 }
 
+void qp_dense_forward_sparse(const qp_dense *layer, const qp_parameters *parameters, size_t count,
+                             qp_rows x, qp_rows y)
+{
+    qp_product_sparse(count, qp_tensor_width(&layer->weight), layer->weight.rows, x,
+                      qp_tensor_in(&layer->weight, parameters->values),
+                      parameters->values + layer->bias.offset, y);
+}
+
 void qp_dense_backward(const qp_dense *layer, const qp_parameters *parameters, size_t count,
                        qp_view x, qp_rows dy, float *gradient, qp_rows dx)
 {

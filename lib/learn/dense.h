@@ -11,6 +11,9 @@ typedef struct {
 qp_dense qp_dense_declare(qp_parameters *parameters, qp_tensor weight);
 void qp_dense_forward(const qp_dense *layer, const qp_parameters *parameters, size_t count,
                       qp_view x, qp_rows y);
+/* The same, for x that is often zero, and always so in its padding. */
+void qp_dense_forward_sparse(const qp_dense *layer, const qp_parameters *parameters, size_t count,
+                             qp_rows x, qp_rows y);
 /* Adds to the gradient, and sets dx unless it is zeroed. */
 void qp_dense_backward(const qp_dense *layer, const qp_parameters *parameters, size_t count,
                        qp_view x, qp_rows dy, float *gradient, qp_rows dx);

@@ -93,8 +93,12 @@ static void pass(const qp_learner *learner, void *context, qp_batch *batch)
     for (size_t m = 0; m < members; m++) {
         for (size_t i = 0; i <= last; i++) {
             qp_rows values = work->values[i];
-            qp_dense_forward(&layers[m * LAYERS_EACH + i], &learner->parameters, count, inputs[i],
-                             values);
+            const qp_dense *layer = &layers[m * LAYERS_EACH + i];
+            if (i && activation == QP_RELU)
+                qp_dense_forward_sparse(layer, &learner->parameters, count, work->values[i - 1],
+                                        values);
+            else
+                qp_dense_forward(layer, &learner->parameters, count, inputs[i], values);
             if (i < last)
                 activate(activation, (qp_vf *)values.at, count * values.stride / QP_LANES);
             inputs[i + 1] = qp_plain(values);

@@ -8,9 +8,9 @@ enum { ROWS = 4, WIDE = 5 };
 #else
 enum { ROWS = 4, WIDE = 3 };
 #endif
-enum { DEPTH = 160, LONE_WIDE = 8 };
+enum { DEPTH = 160, LONE_WIDE = 8, SPARSE_WIDE = 12, SPARSE_DEPTH = 128 };
 
-#define EACH(i, count) _Pragma("GCC unroll 8") for (size_t i = 0; i < (count); i++)
+#define EACH(i, count) _Pragma("GCC unroll 12") for (size_t i = 0; i < (count); i++)
 
 QP_INLINE void tile(size_t rows, size_t wide, size_t k, qp_view a, qp_rows b, qp_rows start,
                     qp_rows c)
@@ -99,6 +99,50 @@ void qp_product(size_t m, size_t n, size_t k, qp_view a, qp_rows b, qp_rows star
             a.at += depth * a.column;
             b.at += depth * b.stride;
         }
+    }
+}
+
+QP_INLINE void sparse_rows(size_t m, size_t wide, size_t k, qp_rows a, qp_rows b,
+                           const float *start, qp_rows c)
+{
+    for (size_t i = 0; i < m; i++, a.at += a.stride, c.at += c.stride) {
+        uint64_t filled[SPARSE_DEPTH / 64] = {0};
+        qp_vf sum[SPARSE_WIDE];
+        for (size_t at = 0; at < k; at += QP_LANES)
+            filled[at / 64] |= (uint64_t)qp_mask_bits(qp_load(a.at + at) != 0) << at % 64;
+        EACH (j, wide)
+            sum[j] = qp_load(start + j * QP_LANES);
+        EACH (word, SPARSE_DEPTH / 64)
+            for (uint64_t left = filled[word]; left; left &= left - 1) {
+                size_t at = 64 * word + (size_t)__builtin_ctzll(left);
+                EACH (j, wide)
+                    sum[j] += a.at[at] * ((const qp_vf *)(b.at + at * b.stride))[j];
+            }
+        EACH (j, wide)
+            ((qp_vf *)c.at)[j] = sum[j];
+    }
+}
+
+#define SPARSE(wide)                                                                               \
+    case wide:                                                                                     \
+        sparse_rows(m, wide, k, a, b, start, c);                                                   \
+        break
+
+/* A row's sums must fit the registers, and be enough to hide the latency of each. */
+void qp_product_sparse(size_t m, size_t n, size_t k, qp_rows a, qp_rows b, const float *start,
+                       qp_rows c)
+{
+    switch (k <= SPARSE_DEPTH ? qp_vectors(n) : 0) {
+        SPARSE(5);
+        SPARSE(6);
+        SPARSE(7);
+        SPARSE(8);
+        SPARSE(9);
+        SPARSE(10);
+        SPARSE(11);
+        SPARSE(SPARSE_WIDE);
+    default:
+        qp_product(m, n, k, qp_plain(a), b, (qp_rows){(float *)start, 0}, c);
     }
 }
 

@@ -50,5 +50,8 @@ static inline size_t qp_stride(size_t columns)
 /* c (m x n) = start + a (m x k) b (k x n). `start` may be c itself, one row with a stride of zero,
  * or zeroed for none. Columns are computed up to a whole vector. */
 void qp_product(size_t m, size_t n, size_t k, qp_view a, qp_rows b, qp_rows start, qp_rows c);
+/* The same, to the bit, from one row `start`; faster where half of a is zeros, as after ReLU. */
+void qp_product_sparse(size_t m, size_t n, size_t k, qp_rows a, qp_rows b, const float *start,
+                       qp_rows c);
 /* to (n x m) = from (m x n) transposed */
 void qp_transpose(size_t m, size_t n, qp_rows from, qp_rows to);

@@ -7,6 +7,7 @@ enum { PREDICTION, LOW, HIGH, OUTSIDE, ADDED };
 
 typedef struct {
     qp_worker *worker;
+    size_t *places;
     double *values;
     double *outside; /* for each row of the batch: 0, 1, or NaN where an input is missing */
     size_t incomplete_count, outside_count;
@@ -25,7 +26,7 @@ static qp_status encode(const predictor *run, desk *own, const qp_item *row, siz
 {
     const qp_table_coding *coding = &run->coding;
     size_t inputs = coding->columns.count - 1;
-    QP_TRY(qp_coding_read(coding, row, inputs, own->values, err));
+    QP_TRY(qp_coding_read(coding, row, inputs, own->places, own->values, err));
     bool complete = true, inside = true;
     for (size_t c = 0; c < inputs; c++) {
         complete &= !isnan(own->values[c]);
@@ -89,6 +90,7 @@ qp_status qp_table_predict(qp_learner *learner, qp_cli *cli, qp_error *err)
             qp_arena_printf(&cli->arena, "%s_pred%s", run.coding.columns.at[inputs], suffixes[i]);
     QP_TRY(qp_arena_check(&cli->arena, err));
     for (desk *own = run.desks; own < run.desks + jobs; own++) {
+        own->places = QP_NEW(&cli->arena, size_t, inputs);
         own->values = QP_NEW(&cli->arena, double, inputs);
         own->outside = QP_NEW(&cli->arena, double, learner->kind->at_once);
         QP_TRY(qp_workers_create(learner, 1, false, &cli->arena, &own->worker, err));

@@ -13,7 +13,7 @@ typedef struct {
     qp_doubles values; /* rows x columns */
     QP_LIST(bool) bounds;
     qp_roster roster;
-    size_t incomplete;
+    size_t incomplete, *places;
     qp_arena arena;
 } table;
 
@@ -35,7 +35,7 @@ static qp_status take_row(qp_item *row, void *context, qp_error *err)
         return QP_OK;
     QP_TRY(QP_RESERVE(&data->values, data->values.count + columns, err));
     double *values = data->values.at + data->values.count;
-    QP_TRY(qp_coding_read(&data->coding, row, columns, values, err));
+    QP_TRY(qp_coding_read(&data->coding, row, columns, data->places, values, err));
     for (size_t c = 0; c < columns; c++)
         if (isnan(values[c])) {
             data->incomplete++;
@@ -51,6 +51,7 @@ static qp_status name_columns(table *data, const qp_table_request *request, qp_e
     qp_table_coding *coding = &data->coding;
     size_t inputs = request->inputs.count, columns = inputs + 1;
     coding->columns.at = QP_NEW(&data->arena, const char *, columns);
+    data->places = QP_NEW(&data->arena, size_t, columns);
     double **arrays[] = {&coding->logged,  &coding->mean,   &coding->sd,  &coding->lowest,
                          &coding->highest, &coding->offset, &coding->gain};
     for (size_t i = 0; i < QP_COUNT(arrays); i++)
@@ -119,12 +120,14 @@ static qp_status fit_coding(table *data, const qp_sizes *rows, qp_error *err)
         QP_TRY(fit_components(data, &moments, err));
     double *low = coding->offset,
            *high = coding->gain; /* features are centred, so zero is within */
-    for (size_t i = 0; i < rows->count; i++)
+    for (size_t i = 0; i < rows->count; i++) {
+        double features[QP_MAX_COLUMNS];
+        qp_coding_project(coding, row_at(data, rows->at[i]), features);
         for (size_t f = 0; f < qp_coding_features(coding); f++) {
-            double feature = qp_coding_feature(coding, row_at(data, rows->at[i]), f);
-            low[f] = QP_MIN(low[f], feature);
-            high[f] = QP_MAX(high[f], feature);
+            low[f] = QP_MIN(low[f], features[f]);
+            high[f] = QP_MAX(high[f], features[f]);
         }
+    }
     for (size_t f = 0; f < qp_coding_features(coding); f++) {
         double half_range = (high[f] - low[f]) / 2;
         coding->offset[f] += half_range;

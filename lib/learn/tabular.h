@@ -43,11 +43,12 @@ static inline size_t qp_coding_features(const qp_table_coding *coding)
     return coding->components ? coding->components : coding->columns.count - 1;
 }
 
-/* The first `count` columns of a row, after any logarithm; NaN where missing. */
+/* The first `count` columns of a row, after any logarithm; NaN where missing. `places` starts
+ * zeroed, and remembers where in one stream's rows they lie. */
 qp_status qp_coding_read(const qp_table_coding *coding, const qp_item *row, size_t count,
-                         double *values, qp_error *err);
+                         size_t *places, double *values, qp_error *err);
 /* Z-scores or principal components, before `offset` and `gain`. */
-double qp_coding_feature(const qp_table_coding *coding, const double *values, size_t feature);
+void qp_coding_project(const qp_table_coding *coding, const double *values, double *features);
 void qp_coding_apply(const qp_table_coding *coding, const double *values, float *x);
 qp_status qp_coding_save(const qp_table_coding *coding, qp_learner *learner, qp_error *err);
 qp_status qp_coding_load(qp_table_coding *coding, qp_learner *learner, qp_error *err);

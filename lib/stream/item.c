@@ -86,11 +86,6 @@ qp_status qp_item_blame(const qp_item *item, qp_status status, qp_error *err)
     return status;
 }
 
-bool qp_name_is(const char *name, const char *other)
-{
-    return name == other || (((*name ^ *other) & ~0x20) == 0 && strcasecmp(name, other) == 0);
-}
-
 size_t qp_name_predicts(const char *name)
 {
     size_t length = strlen(name), suffix = strlen("_pred");

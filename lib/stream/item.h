@@ -5,6 +5,7 @@
 #include "base/number.h"
 
 #include <stdint.h>
+#include <strings.h>
 
 enum {
     QP_MAX_COLUMNS = 4096,
@@ -50,7 +51,15 @@ qp_status qp_items_add_copy(qp_items *items, const qp_item *from, qp_error *err)
 /* Puts the item's place and record before a failure's message. Returns `status`. */
 qp_status qp_item_blame(const qp_item *item, qp_status status, qp_error *err);
 
-bool qp_name_is(const char *name, const char *other);
+/* In any letter case. */
+static inline bool qp_name_is(const char *name, const char *other)
+{
+    for (; *name == *other; name++, other++)
+        if (!*name)
+            return true;
+    return (*name ^ *other) == 0x20 && strcasecmp(name, other) == 0;
+}
+
 /* Where the name is NAME_pred, the length of NAME; else zero. */
 size_t qp_name_predicts(const char *name);
 bool qp_names_have(const qp_texts *names, const char *name);

@@ -70,35 +70,37 @@ static size_t text_width(qp_key *cells, size_t rows, size_t columns)
     return width;
 }
 
-static qp_status put_cell(qp_bytes *bytes, const qp_key *cell, size_t width, qp_error *err)
+static char *put_cell(char *at, const qp_key *cell, size_t width)
 {
-    if (!width)
-        return qp_bytes_add(bytes, &cell->number, sizeof cell->number, err);
     char buffer[QP_NUMBER_SIZE];
-    QP_TRY(QP_RESERVE(bytes, bytes->count + width, err));
-    strncpy(bytes->at + bytes->count, qp_key_text(cell, buffer), width);
-    bytes->count += width;
-    return QP_OK;
+    if (!width)
+        return mempcpy(at, &cell->number, sizeof cell->number);
+    strncpy(at, qp_key_text(cell, buffer), width);
+    return at + width;
 }
 
 /* One array of `rows` by `columns` cells, and for a series (one row) its channels. */
 static qp_status put_array(qp_bytes *bytes, qp_key *cells, size_t rows, size_t columns,
                            const qp_item *series, qp_error *err)
 {
-    size_t start = bytes->count, widths[QP_MAX_COLUMNS + 2];
+    size_t start = bytes->count, widths[QP_MAX_COLUMNS + 2], row_size = 0;
     size_t channels = series ? series->channels.count : 0;
     QP_TRY(begin_header(bytes, err));
     for (size_t c = 0; c < columns; c++) {
         widths[c] = text_width(cells + c, rows, columns);
+        row_size += widths[c] ? widths[c] : sizeof(double);
         QP_TRY(put_field(bytes, cells[c].name, widths[c], 0, err));
     }
     for (size_t c = 0; c < channels; c++)
         QP_TRY(put_field(bytes, series->channels.at[c].name, 0, series->length, err));
     QP_TRY(end_header(bytes, start, rows, err));
 
+    QP_TRY(QP_RESERVE(bytes, bytes->count + rows * row_size, err));
+    char *at = bytes->at + bytes->count;
     for (size_t r = 0; r < rows; r++)
         for (size_t c = 0; c < columns; c++)
-            QP_TRY(put_cell(bytes, &cells[r * columns + c], widths[c], err));
+            at = put_cell(at, &cells[r * columns + c], widths[c]);
+    bytes->count += rows * row_size;
     for (size_t c = 0; c < channels; c++) {
         QP_TRY(QP_RESERVE(bytes, bytes->count + series->length * sizeof(double), err));
         qp_numbers_round(series->channels.at[c].values, series->length, bytes->at + bytes->count);
@@ -109,12 +111,13 @@ static qp_status put_array(qp_bytes *bytes, qp_key *cells, size_t rows, size_t c
 
 qp_status qp_npy_hold_row(qp_npy_rows *held, const qp_item *row, qp_error *err)
 {
-    for (size_t i = 0; i < row->keys.count; i++) {
-        qp_key cell = row->keys.at[i];
-        if (cell.text)
-            cell.text = qp_arena_text(&held->texts, cell.text, strlen(cell.text));
-        QP_TRY(QP_APPEND(&held->cells, cell, err));
-    }
+    QP_TRY(QP_RESERVE(&held->cells, held->cells.count + row->keys.count, err));
+    qp_key *cells =
+        memcpy(held->cells.at + held->cells.count, row->keys.at, row->keys.count * sizeof *cells);
+    held->cells.count += row->keys.count;
+    for (size_t i = 0; i < row->keys.count; i++)
+        if (cells[i].text)
+            cells[i].text = qp_arena_text(&held->texts, cells[i].text, strlen(cells[i].text));
     return qp_arena_check(&held->texts, err);
 }
 
