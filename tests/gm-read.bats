@@ -102,3 +102,8 @@ at2() {
     refuses --vertical "gm-read $formats/cosmos/*BNZ*"
     is "$(gm-read "$formats/bhrc-v1/5526-1.V1" | intensity-measures | values component)" "L1 T3"
 }
+
+@test "a damaged first row is not taken for a title" {
+    lines 'O.00,0.5' 0.02,0.25 0.04,-0.75 0.06,0.125 >typo.csv
+    refuses "line 1.*not a row of numbers" 'gm-read --units g typo.csv'
+}

@@ -67,6 +67,8 @@ same_as_clean() {
     refuses 'another order' "printf 'a,b\n1,2\nb,a\n2,1\n' | pick"
     refuses 'UTF-8' "printf '\xff\xfea\0,\0b\0' | pick"
     refuses 'empty' 'pick </dev/null'
+    refuses "line 4.*'Total'.*sums" "printf 'frame,a\nx,1\ny,2\nTotal,3\n,\n' | pick"
+    is "$(lines part,a x,1 y,1 total,2 x,2 total,2 | pick | wc -l)" 6
     refuses 'no rows' 'echo a,b | pick'
 }
 

@@ -35,7 +35,7 @@ static qp_status allocate(qp_matrix *matrix, double rows, double columns, qp_are
 /* Lines of text above the numbers are a title. */
 static qp_status read_plain(text *file, qp_matrix *matrix, qp_arena *arena, qp_error *err)
 {
-    size_t rows = 0, columns = 0;
+    size_t rows = 0, columns = 0, title = 0;
     for (size_t line = 0; line < file->lines.count; line++) /* "2,0" alone is two numbers */
         if (strpbrk(file->lines.at[line], ";\t\"")) {
             qp_lines_use_points(&file->lines, 0);
@@ -48,6 +48,7 @@ static qp_status read_plain(text *file, qp_matrix *matrix, qp_arena *arena, qp_e
         size_t width = file->numbers.count - before;
         if (rest && (rows || width))
             return qp_fail(err, "line %zu: '%.16s' is not a finite number", line + 1, rest);
+        title = rest ? line + 1 : title;
         if (!width)
             continue;
         const char *gap = strstr(start, strchr(start, ';') ? ";;" : ",,");
@@ -58,6 +59,10 @@ static qp_status read_plain(text *file, qp_matrix *matrix, qp_arena *arena, qp_e
                            width, columns);
         columns = width;
     }
+    if (title && rows > 1 && rows + 1 == columns)
+        return qp_fail(err,
+                       "line %zu: '%.16s' is not a row of numbers, and the matrix is a row short",
+                       title, file->lines.at[title - 1]);
     QP_TRY(allocate(matrix, (double)rows, (double)columns, arena, err));
     for (size_t i = 0; i < file->numbers.count; i++)
         matrix->at[i] = file->numbers.at[i];

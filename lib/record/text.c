@@ -142,15 +142,24 @@ static bool is_heading(const char *line)
 }
 
 /* A damaged row near the top would pass for the header's last line, and take the rows above with
- * it. It has a row's shape, and follows another row or the columns' names. */
+ * it. It has a row's shape, and follows another row or the columns' names, or comes first and
+ * holds a fraction. */
 static qp_status refuse_damaged_start(qp_record *record, const table *data, qp_error *err)
 {
     const char *cells[MAX_NAMED];
     size_t line = line_above(record, data->first_line),
            before = line ? line_above(record, line - 1) : 0;
-    if (!before || !data->names[0])
+    if (!data->names[0])
         return QP_OK;
-    const char *suspect = qp_line(record, line - 1), *above = qp_line(record, before - 1);
+    const char *suspect = qp_line(record, line - 1);
+    double number;
+    for (size_t c = 0; c < data->width && !before && strpbrk(suspect, ",;\t"); c++)
+        if (qp_number_parse(data->names[c], &number) && number != floor(number) &&
+            !is_heading(suspect))
+            return qp_fail(err, "line %zu: '%.40s' is not a row of numbers", line, suspect);
+    if (!before)
+        return QP_OK;
+    const char *above = qp_line(record, before - 1);
     bool follows = is_data(above) ? data->width > 1 || strpbrk(above, ".,")
                                   : data->width > 1 && is_heading(above);
     if (follows && split(record, above, data->width, cells) && !is_heading(suspect) &&
@@ -234,8 +243,7 @@ static qp_status read_step(qp_record *record, const table *data, size_t at, doub
         return qp_fail(err, "has fewer than two samples");
     QP_TRY_IN(qp_clock_step(times, data->rows, step, &culprit, err), err, "line %zu",
               data->lines.at[culprit]);
-    if (data->names[at] && (strstr(data->names[at], "ms)") || strstr(data->names[at], "ms]") ||
-                            strstr(data->names[at], "_ms")))
+    if (data->names[at] && qp_clock_is_in_ms(data->names[at]))
         *step /= 1000;
     return QP_OK;
 }

@@ -3,6 +3,7 @@
 #include "base/number.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Rounding may move a time by less than this many steps; a lost sample moves it further. */
 static const double MAX_JITTER = 0.3;
@@ -85,4 +86,9 @@ qp_status qp_clock_check(const double *times, size_t count, double start, double
                            times[*culprit], step, due);
     }
     return QP_OK;
+}
+
+bool qp_clock_is_in_ms(const char *name)
+{
+    return strcasestr(name, "ms)") || strcasestr(name, "ms]") || strcasestr(name, "_ms");
 }

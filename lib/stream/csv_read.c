@@ -295,6 +295,26 @@ static qp_status restore_lead(qp_csv_decoder *csv, qp_error *err)
     return check_cells(csv, err);
 }
 
+/* A spreadsheet's sums would pass for one more frame or record. They come last, and only once. */
+static qp_status refuse_total(qp_csv_decoder *csv, qp_source *source, qp_error *err)
+{
+    static const char *words[] = {"total", "totals", "grand total", "total:"};
+    bool is_total = qp_names_have(&(qp_texts){words, QP_COUNT(words), 0}, cell(csv, 0));
+    bool is_suspect = is_total && csv->plain_rows > 1 && !csv->has_total;
+    csv->has_total |= is_total;
+    csv->plain_rows++;
+    for (size_t offset = 0, length; is_suspect; offset += length) {
+        QP_TRY(qp_source_line(source, offset, &length, err));
+        if (!length)
+            return qp_fail(err,
+                           "the last row, '%s', looks like a spreadsheet's sums; remove it, or "
+                           "rename it if it is data",
+                           cell(csv, 0));
+        is_suspect = strspn(qp_source_at(source) + offset, ",;\t \r\n") >= length;
+    }
+    return QP_OK;
+}
+
 static qp_status read_item(qp_csv_decoder *csv, qp_source *source, qp_item *item, qp_error *err)
 {
     if (csv->open.continues) {
@@ -308,7 +328,8 @@ static qp_status read_item(qp_csv_decoder *csv, qp_source *source, qp_item *item
     item->unit = "line";
     item->position = csv->row_line;
     QP_TRY(read_keys(csv, item, err));
-    return csv->time_at < csv->names.count ? read_series(csv, source, item, err) : QP_OK;
+    return csv->time_at < csv->names.count ? read_series(csv, source, item, err)
+                                           : refuse_total(csv, source, err);
 }
 
 qp_status qp_csv_next(qp_csv_decoder *csv, qp_source *source, qp_item *item, qp_error *err)

@@ -14,7 +14,9 @@ typedef struct {
     qp_bytes text;
     qp_sizes cells;
     bool row_done, row_held, header_repeated;
-    qp_error *err; /* for libcsv's callbacks */
+    size_t plain_rows; /* of a table, so far */
+    bool has_total;    /* one of them was named so */
+    qp_error *err;     /* for libcsv's callbacks */
     qp_status status;
 
     qp_texts names; /* empty for a column that has none */

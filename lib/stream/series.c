@@ -57,7 +57,7 @@ static qp_status choose_time(builder *build, const qp_item *row, qp_error *err)
                    ? qp_fail(err, "no column is named as a time; give --time, or --dt")
                    : QP_OK;
     QP_TRY(qp_item_need_key(row, build->time, &key, err));
-    bool says_ms = strstr(key->name, "ms)") || strstr(key->name, "ms]") || strstr(key->name, "_ms");
+    bool says_ms = qp_clock_is_in_ms(key->name);
     build->per_second = request->time_unit >= 0 ? pow(1000, request->time_unit)
                         : says_ms               ? 1000
                                                 : 1;
