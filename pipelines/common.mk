@@ -20,7 +20,12 @@ endif
 
 # What a crash left half written is made again.
 UNFINISHED := $(wildcard $(OUT)/*.unfinished $(OUT)/*/*.unfinished)
-$(if $(UNFINISHED),$(shell rm -f $(basename $(UNFINISHED)) $(UNFINISHED)))
+ifneq ($(UNFINISHED),)
+ifeq ($(shell flock -nE 75 $(OUT)/.lock true 2>/dev/null; echo $$?),75)
+$(error another make is at work in $(OUT); wait for it, or stop it)
+endif
+$(shell for mark in $(UNFINISHED); do [ ! -e $$mark ] || rm -f $${mark%.unfinished} $$mark; done)
+endif
 SHELL := $(PIPELINES)/tools/recipe
 .SHELLFLAGS = $(patsubst ./%,%,$(OUT)):$@
 .ONESHELL:

@@ -27,7 +27,7 @@ load helpers
 }
 
 @test "a frame that cannot stand gets empty cells, and what it cannot do is refused" {
-    frame-sample --count 1 --stories 2 | pair <(lines beam_load 9e6) | drift-estimate --motions <(brief) |
+    frame-sample --count 1 --stories 2 | pick --without t1 | pair <(lines beam_load 9e6) | drift-estimate --motions <(brief) |
         each '{ if (c["est_midr"] c["yield_sa_g"] != "") bad("stands") }'
     refuses 'plane frames' "drift-estimate --motions <(gm-synth) < $SAMPLES/space-frames.csv"
     refuses 'no column accel_g' "drift-estimate < $SAMPLES/frames.csv"

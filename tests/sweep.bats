@@ -35,6 +35,16 @@ study() {
     is "$(find results -name '*.draft' -o -name '*.unfinished')" ''
 }
 
+@test "a second make leaves a running study alone" {
+    prepare
+    PAUSE=1 study 3>&- &
+    await test -e ran
+    run ! study
+    [[ $output == *'another make is at work'* ]]
+    wait $!
+    cmp results/peaks.csv undisturbed/peaks.csv
+}
+
 fill_disk() {
     mkdir small
     mount -t tmpfs -o size=200k none small
@@ -83,6 +93,11 @@ over_ssh() {
     study WORKERS=1/one,1/two OUT=remote
     cmp remote/peaks.csv undisturbed/peaks.csv
     is "$(sort -u ran | xargs)" "one two"
+    is "$(find one two -type f)" ''
+    rm ran
+    HOME=$PWD WORKER=here study WORKERS=1/one,1/: OUT=mixed
+    cmp mixed/peaks.csv undisturbed/peaks.csv
+    is "$(sort -u ran | xargs)" "here one"
     rm ran
     { await grep two ran && kill -KILL "$(<two.pid)"; } &
     PAUSE=1 study WORKERS=1/one,1/two || PAUSE=1 study WORKERS=1/one

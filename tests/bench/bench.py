@@ -106,7 +106,7 @@ def sweeps() -> None:
     for way, command in ways.items():
         report(f"96 analyses, {len(CORES)} cores, {way}", seconds(command, 1), "one core", alone)
     run(f"{READ} | gm-process --trim 0.001,0.99 --dt 0.02 | gm-write records; rm shards/*")
-    run("for file in $(ls records | head -n 16); do gm-read --binary records/$file > shards/$file; done")
+    run("for f in $(ls records | head -n 16); do gm-read --binary records/$f > shards/$f; done")
     work = "gm-scale --pga 0.2:2:0.2 | pair frames.csv --sample 4 | nltha"
     threads = seconds(f"cat shards/* | {work}", 1)
     shards = seconds(f"ls shards/* | {sweep} kept '{work}'", 1)
@@ -282,7 +282,7 @@ def simulation() -> None:
     frame = f"pick --where frame=low-rise < {SAMPLES}/frames.csv"
     run(f"{READ} | gm-process --trim 0.001,0.99 --dt 0.02 | gm-scale --pga 0.4 > motions.npy")
     run(f"pair <({frame}) < motions.npy > cases.npy")
-    windows = "nltha --history < cases.npy | window --target roof_disp --known accel_g --length 100 --horizon 1"
+    windows = "nltha --history < cases.npy | window --target roof_disp --known accel_g --length 99"
     training = seconds(f"{windows} | train --model ssm --units 24 --order 6 --epochs 3 > model", 1)
     with one_core():
         ours = seconds("predict model --from-rest < motions.npy")
@@ -296,10 +296,27 @@ def portfolio() -> None:
     make = f"make BIN={Path(shutil.which('pick') or '').parent} RECORDS={shlex.quote(str(RECORDS))}"
     run(f"{make} -f {ROOT}/pipelines/pca-ann/Makefile ANALYSES=1 LEVELS=0.2,1 results/drift.model")
     study = f"{make} -f {ROOT}/pipelines/portfolio/Makefile OUT=many MODEL=results/drift.model"
-    report(f"portfolio of {count}, by surrogate", seconds(f"{study} COUNT={count} many/estimated.csv", 1))
+    report(
+        f"portfolio of {count}, by surrogate",
+        seconds(f"{study} COUNT={count} many/estimated.csv", 1),
+    )
 
 
-JOBS = frames, space, sweeps, linear, spectra, matching, reading, warping, networks, tables, simulation, portfolio, every_filter
+JOBS = (
+    frames,
+    space,
+    sweeps,
+    linear,
+    spectra,
+    matching,
+    reading,
+    warping,
+    networks,
+    tables,
+    simulation,
+    portfolio,
+    every_filter,
+)
 
 if __name__ == "__main__":
     named = {job.__name__: job for job in JOBS}

@@ -81,8 +81,10 @@ def prepare() -> None:
     run("rm -rf records; gm-write records < motions.npy; gm-synth --binary > one.npy")
     run("target-spectrum --ag 0.3 --ground C > target.csv")
     run(f"pca-fit --columns {MEASURES} < table.npy > pca.csv")
-    run(f"train --model mlp --inputs {MEASURES} --target housner --epochs 1 --members 1"
-        " < table.npy > mlp.model")
+    run(
+        f"train --model mlp --inputs {MEASURES} --target housner --epochs 1 --members 1"
+        " < table.npy > mlp.model"
+    )
 
 
 def through_studies(command: str, source: str) -> tuple[float, float]:
