@@ -96,6 +96,12 @@ SMALL=(--layers "16,16" --epochs 40)
     check 0.8 sdan --units 16 --attention 8 --rate 0.01 --batch 16 --epochs 12
 }
 
+@test "with nothing known, VAR chooses the order that forecasts a horizon" {
+    oscillations 8 300 | window --target y --length 16 --horizon 2 | train --model var >model
+    SEED=2 oscillations 1 600 | window --target y --length 16 --horizon 2 --expand | predict model |
+        score --truth y --pred y_pred | each '{ if (c["nrmse"] > 0.25) bad("nrmse") }'
+}
+
 @test "S-DAN has the paper's size, and no window spans two series" {
     table 1102 record,time,a,b,c,d,e,f,g '' 'int(i / 551), i % 551, n(), n(), n(), n(), n(), n(), n()' |
         window --target a --known b,c,d,e,f,g | train --model sdan --epochs 1 2>notes >model

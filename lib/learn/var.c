@@ -192,7 +192,10 @@ static qp_status fit(qp_learner *learner, qp_training *training, qp_error *err)
                 continue;
             }
             double loss;
-            QP_TRY(qp_rollout_loss(learner, &training->series, workers, &loss, err));
+            if ((size_t)learner->shape.channels > own)
+                QP_TRY(qp_rollout_loss(learner, &training->series, workers, &loss, err));
+            else /* with nothing known, every whole rollout dies away alike */
+                loss = qp_learner_loss(learner, workers, jobs, &training->valid);
             if (loss < 0.98 * least) {
                 least = loss;
                 best_order = order;
