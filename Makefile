@@ -113,10 +113,10 @@ deb:
 	@scripts/build-deb $(BUILD)/deb
 
 test-package: deb
-	@tests/ports/package $(BUILD)/deb/quakepipe_$(VERSION)_*.deb
+	@env -u MAKEFLAGS tests/ports/package $(BUILD)/deb/quakepipe_$(VERSION)_*.deb
 
 test-arm:
-	@tests/ports/arm $(abspath $(BUILD))/arm
+	@+tests/ports/arm $(abspath $(BUILD))/arm
 
 lint: $(BUILD)/summaries.h $(BUILD)/digest.h
 	@scripts/lint $(filter -std% -D% -I% -march%,$(COMPILE))
