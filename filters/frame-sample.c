@@ -3,15 +3,13 @@
 #include "stream/map.h"
 
 typedef struct {
-    long count, stories, rivals, seed;
+    long count, stories, seed;
 } settings;
 
 static const qp_option options[] = {
     {"count", QP_INTEGER(settings, count, 1, 1e9), .required = true, .help = "how many frames"},
     {"stories", QP_INTEGER(settings, stories, 1, 30),
      .help = "give all this many storeys (default random, 1 to 20)"},
-    {"cheapest-of", QP_INTEGER(settings, rivals, 1, 1000), .fallback = "1",
-     .help = "draw this many for each frame, and keep the one with least material"},
     {0},
 };
 
@@ -21,7 +19,7 @@ static qp_status make(qp_item *row, qp_output *output, const void *context, qp_e
     qp_random random = qp_random_start((uint64_t)set->seed, (uint64_t)row->position);
     qp_frame frame;
     double t1;
-    QP_TRY(qp_frame_sample(&random, (size_t)QP_MAX(set->stories, 0), (size_t)set->rivals, &frame, &t1, err));
+    QP_TRY(qp_frame_sample(&random, (size_t)QP_MAX(set->stories, 0), &frame, &t1, err));
     const char *name = qp_arena_printf(&row->arena, "f%ld-%ld", set->seed, row->position + 1);
     QP_TRY(qp_item_add_text(row, "frame", name, err));
     QP_TRY(qp_frame_add_geometry(row, &frame, err));

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MAX_DRAWS = 100000, STEEL_PRICE = 50 /* over that of as much concrete */ };
+enum { MAX_DRAWS = 100000 };
 
 /* One of first, first + step, ..., last, all in whole units of 1 / `per_unit`. */
 static double draw(qp_random *random, size_t first, size_t last, size_t step, double per_unit)
@@ -33,17 +33,11 @@ static bool is_practical(const qp_frame *frame)
                0.75 * face_steel * frame->fy * (beam->depth - 2 * frame->cover);
 }
 
-/* Of an inner bay, for each metre of its floors, in m3 of concrete. */
-static double cost(const qp_frame *frame)
+qp_status qp_frame_sample(qp_random *random, size_t stories, qp_frame *frame, double *t1,
+                          qp_error *err)
 {
-    const qp_profile *column = &frame->column, *beam = &frame->beam;
-    return column->depth * column->width * (1 + STEEL_PRICE * column->rho) * frame->story_height /
-               frame->bay_width +
-           beam->depth * beam->width * (1 + STEEL_PRICE * beam->rho);
-}
-
-static qp_status draw_practical(qp_random *random, qp_frame *frame, double *t1, qp_error *err)
-{
+    *frame = qp_frame_defaults();
+    frame->stories = stories ? (double)stories : draw(random, 1, 20, 1, 1);
     for (int i = 0; i < MAX_DRAWS; i++) {
         frame->bays = draw(random, 1, 9, 1, 1);
         frame->bay_width = draw(random, 35, 60, 5, 10);
@@ -60,18 +54,4 @@ static qp_status draw_practical(qp_random *random, qp_frame *frame, double *t1, 
             return QP_OK;
     }
     return qp_fail(err, "found no practical frame of %g storeys", frame->stories);
-}
-
-qp_status qp_frame_sample(qp_random *random, size_t stories, size_t rivals, qp_frame *frame,
-                          double *t1, qp_error *err)
-{
-    qp_frame rival = qp_frame_defaults();
-    rival.stories = stories ? (double)stories : draw(random, 1, 20, 1, 1);
-    for (size_t i = 0; i < rivals; i++) {
-        double period;
-        QP_TRY(draw_practical(random, &rival, &period, err));
-        if (i == 0 || cost(&rival) < cost(frame))
-            *frame = rival, *t1 = period;
-    }
-    return QP_OK;
 }
