@@ -67,6 +67,21 @@ static void open_gates(qp_ssm_run *run, const float *inputs)
         run->gates[g] = level[g];
 }
 
+/* A vector of the columns of x' M, from `first`. Four sums side by side hide each other's latency,
+ * which is most of a step's time. */
+QP_INLINE qp_vf weigh(const float *x, size_t count, qp_rows matrix, size_t first)
+{
+    qp_vf sums[4] = {0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+#pragma GCC unroll 4
+        for (size_t k = 0; k < 4; k++)
+            sums[k] += x[i + k] * qp_load(qp_ssm_row(matrix, i + k) + first);
+    for (; i < count; i++)
+        sums[0] += x[i] * qp_load(qp_ssm_row(matrix, i) + first);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
 const float *qp_ssm_step(qp_ssm_run *run, const float *inputs)
 {
     const qp_ssm *model = run->model;
@@ -80,18 +95,15 @@ const float *qp_ssm_step(qp_ssm_run *run, const float *inputs)
     for (size_t g = 0; g < model->gates; g++)
         for (size_t i = 0; i < size; i++)
             terms[(g + 1) * size + i] = run->gates[g] * terms[i];
-    qp_view row = {terms, 0, 1};
-    if (hidden)
-        qp_product(1, hidden, size, row, model->weights, qp_rows_from(model->weights, size, 0),
-                   (qp_rows){run->units, 0});
     for (size_t h = 0; h < hidden; h += QP_LANES) {
-        qp_vf unit = qp_tanh(qp_load(run->units + h));
+        qp_vf unit = qp_tanh(weigh(terms, size, model->weights, h) +
+                             qp_load(qp_ssm_row(model->weights, size) + h));
         qp_store(run->units + h, unit);
         qp_store(terms + qp_ssm_first_hidden(model) + h, unit - qp_load(run->idle + h));
     }
     terms[qp_ssm_terms(model) - 1] = 1;
-    qp_product(1, order + model->outputs, qp_ssm_terms(model), row, model->mix, (qp_rows){0},
-               (qp_rows){run->sums, 0});
+    for (size_t j = 0; j < order + model->outputs; j += QP_LANES)
+        qp_store(run->sums + j, weigh(terms, qp_ssm_terms(model), model->mix, j));
     qp_vf ceiling = qp_splat(CEILING * (1 + sqrtf(run->most_power)));
     for (size_t i = 0; i < order; i += QP_LANES) {
         qp_vf state = qp_load(run->state + i) + qp_load(run->sums + i);

@@ -106,11 +106,11 @@ def sweeps() -> None:
     for way, command in ways.items():
         report(f"96 analyses, {len(CORES)} cores, {way}", seconds(command, 1), "one core", alone)
     run(f"{READ} | gm-process --trim 0.001,0.99 --dt 0.02 | gm-write records; rm shards/*")
-    run("for f in $(ls records | head -n 16); do gm-read --binary records/$f > shards/$f; done")
-    work = "gm-scale --pga 0.2:2:0.2 | pair frames.csv --sample 4 | nltha"
+    run("for f in $(ls records | head -n 48); do gm-read --binary records/$f > shards/$f; done")
+    work = "gm-scale --pga 0.2:2:0.2 | pair frames.csv --sample 2 | nltha"
     threads = seconds(f"cat shards/* | {work}", 1)
     shards = seconds(f"ls shards/* | {sweep} kept '{work}'", 1)
-    report("640 analyses in 16 shards", shards, "threads", threads)
+    report(f"20 analyses in each of {len(os.listdir('shards'))} shards", shards, "threads", threads)
 
 
 def linear() -> None:
