@@ -135,7 +135,7 @@ static qp_status put_heat_map(const qp_figure *figure, bool as_png, qp_bytes *sc
     for (size_t i = 0; i < count * count; i++)
         if (!isnan(figure->cells[i]))
             QP_TRY(qp_bytes_printf(script, err, "%zu %zu %.2f\n", i % count, i / count,
-round(100 * figure->cells[i]) / 100 + 0.0));
+                                   round(100 * figure->cells[i]) / 100 + 0.0));
     QP_TRY(qp_bytes_printf(script, err, "END\n"));
     QP_TRY(put_terminal(as_png, 260 + 40 * count, 160 + 32 * count, script, err));
     QP_TRY(put_text(script, "set title ", figure->title, "\n", err));

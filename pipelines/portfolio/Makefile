@@ -24,6 +24,8 @@ KEPT := frame,t1,limit,threshold,measure,edp,median,beta,model_beta,n,n_censored
 all: $(OUT)/fragility.csv $(OUT)/checks.csv $(OUT)/portfolio.svg
 	printf '\nMedian capacity in PGA (g), over the buildings\n'
 	pick --columns limit,median < $< | sort -st, -k2g | table -v by=1 -v summary=median
+	printf '\nCurves with no median, where the column note says why: %s\n' \
+	    "$$(pick --columns median,limit < $< | grep -c '^,' || true)"
 	printf '\nChecked by analysis; those out of range take its curves\n'
 	table < $(OUT)/checks.csv
 	echo "Tables and the chart: $(abspath $(OUT))"
@@ -48,7 +50,7 @@ $(OUT)/estimated.csv: $(OUT)/buildings.csv $(OUT)/motions.npy $(OUT)/drift.model
 	divide 100 $(OUT)/groups < $< | sweep $(OUT)/shards 'drift-estimate --binary --motions "$$1" --pga $(LEVELS) \
 	    | predict --binary "$$2" 2> >(grep -v "outside its training" >&2) \
 	    | pick --binary --columns frame,t1,record,event,station,pga_g,midr_pred,midr_pred_high,midr_pred_outside \
-	    | { $(call FRAGILITY,midr_pred); } 2> >(grep -vE "later return|beyond the levels|that cross" >&2)' \
+	    | { $(call FRAGILITY,midr_pred); } 2> >(grep -vE "later return|beyond the levels|that cross|cannot be identified" >&2)' \
 	    $(OUT)/motions.npy $(OUT)/drift.model | pick --columns $(KEPT) > $@
 
 $(OUT)/chosen.csv: $(OUT)/estimated.csv

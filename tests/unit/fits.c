@@ -14,7 +14,8 @@ static qp_observation simulate(qp_method method, size_t index, qp_random *random
     double capacity = MEDIAN * exp(BETA * qp_random_normal(random));
     qp_observation seen = {.analyses = 1, .recording = index + 1};
     if (method == QP_IDA) {
-        seen.point = (qp_point){fmin(capacity, 1.3), .certainty = capacity > 1.3 ? QP_AT_LEAST : QP_EXACT};
+        seen.point =
+            (qp_point){fmin(capacity, 1.3), .certainty = capacity > 1.3 ? QP_AT_LEAST : QP_EXACT};
     } else if (method == QP_CLOUD) {
         seen.point.im = exp(qp_random_uniform(random, -1.5, 0.8));
         seen.point.demand = THRESHOLD * pow(seen.point.im / capacity, 1.25);
