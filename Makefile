@@ -18,7 +18,8 @@ OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c))
 FILTERS := $(patsubst filters/%.c,$(BUILD)/bin/%,$(wildcard filters/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 PACKAGES := build-essential libopenblas-dev liblapacke-dev libcsv-dev libjansson-dev \
-	libkissfft-dev libxgboost-dev libmseed-dev libexpat1-dev gnuplot-nox parallel rsync bats python3-numpy
+	libkissfft-dev libxgboost-dev libmseed-dev libexpat1-dev gnuplot-nox parallel rsync \
+	bats python3-numpy man-db procps iproute2
 
 CORES := $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += -j$(CORES) --no-print-directory

@@ -45,7 +45,7 @@ static qp_status take_item(qp_item *item, void *context, qp_error *err)
     if (!set->scores.count)
         QP_TRY(choose_columns(set, item, err));
     const char *names[] = {set->truth, set->prediction, set->interval[0], set->interval[1]};
-    double cells[QP_COUNT(names)];
+    double cells[QP_COUNT(names)] = {0};
     const double *values[] = {&cells[0], &cells[1], &cells[2], &cells[3]};
     for (size_t i = 0; i < QP_COUNT(names) && names[i]; i++)
         QP_TRY(count > 1 ? qp_item_need_channel(item, names[i], &values[i], err)

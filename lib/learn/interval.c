@@ -54,7 +54,7 @@ qp_status qp_interval_calibrate(qp_learner *learner, const qp_examples *examples
     }
     if (found.count)
         qsort(found.at, found.count, sizeof *found.at, by_prediction);
-    for (size_t b = 0; b < bins; b++) {
+    for (size_t b = 0; b < bins && found.at; b++) {
         size_t first = found.count * b / bins, end = found.count * (b + 1) / bins;
         errors.count = 0;
         for (size_t i = first; i < end; i++)

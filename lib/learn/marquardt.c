@@ -13,6 +13,10 @@ enum {
     MAX_TRIES = 12,
 };
 
+/* An iteration that takes more multiplications than this counts as several, which bounds the time.
+ */
+static const double USUAL_WORK = 6.5e9;
+
 /* Parameters are numbered through M a column at a time, and then through W a row at a time. */
 typedef struct {
     qp_marquardt *fit;
@@ -27,6 +31,7 @@ typedef struct {
     qp_trials batch;
     double *errors; /* of each trial in the batch */
     size_t *order, stride;
+    double work; /* of an iteration on the batch, in multiplications */
 } solver;
 
 static size_t channels(const qp_ssm *model)
@@ -246,6 +251,10 @@ static bool draw_batch(solver *self)
     size_t rows = QP_MAX(ROWS_PER_PARAMETER * self->count, (size_t)10000);
     self->stride = samples * self->model->outputs / rows;
     self->stride = (QP_MAX(self->stride, (size_t)1) - 1) | 1; /* odd, to miss even periods */
+    size_t order = self->model->order, outputs = self->model->outputs;
+    self->work =
+        (double)(samples * self->count) *
+        ((double)(order * order) + (double)(outputs * self->count) / (double)(2 * self->stride));
     return self->batch.count == train->count;
 }
 
@@ -290,11 +299,13 @@ qp_status qp_marquardt_fit(qp_marquardt *fit, qp_ssm *model, qp_error *err)
     bool is_whole = false;
     for (int c = 0; c < QP_LOSS_COLUMNS; c++)
         QP_TRY(QP_APPEND(&fit->history, c == 1 ? mark : NAN, err));
-    for (long i = 0, stale = 0; i < fit->iterations && stale < fit->patience; i++, stale++) {
+    double spent = 0;
+    for (long stale = 0; spent < (double)fit->iterations && stale < fit->patience; stale++) {
         if (!is_whole) {
             is_whole = draw_batch(&self);
             loss = mean_error(&self.run, &self.batch, self.stride, self.errors);
         }
+        spent += fmax(self.work / USUAL_WORK, 1);
         if (isnan(loss = iterate(&self, loss)))
             break;
         double row[QP_LOSS_COLUMNS] = {loss, qp_ssm_loss(&self.run, fit->valid), self.damping};

@@ -60,7 +60,7 @@ qp_status qp_join(qp_cli *cli, const qp_items *rows, const qp_texts *on, qp_erro
 {
     QP_SCOPED(join_free) join self = {cli, rows, .on = on};
     QP_TRY(QP_RESERVE(&self.next, rows->count, err));
-    for (size_t r = rows->count, label; r-- > 0;) {
+    for (size_t r = rows->count, label = 0; r-- > 0;) {
         QP_TRY(qp_item_blame(&rows->at[r], find_label(&self, &rows->at[r], &label, err), err));
         self.next.at[r] = self.first.at[label];
         self.first.at[label] = r;
