@@ -30,7 +30,7 @@ start_sshd() {
         'UsePAM no' 'PidFile none' "ForceCommand cd $PWD/$1 && HOME=\$PWD WORKER=$1 exec bash -c \"\$SSH_ORIGINAL_COMMAND\"" >"$1.conf"
     lines "Host $1" 'HostName 127.0.0.1' "Port $2" "IdentityFile $PWD/key" 'StrictHostKeyChecking no' \
         'UserKnownHostsFile /dev/null' 'LogLevel ERROR' 'KexAlgorithms curve25519-sha256' >>ssh.conf
-    unshare --pid --fork --kill-child /usr/sbin/sshd -D -f "$PWD/$1.conf" &
+    unshare --pid --fork --kill-child --mount-proc /usr/sbin/sshd -D -f "$PWD/$1.conf" &
     echo $! >"$1.pid"
     export PARALLEL_SSH="ssh -F $PWD/ssh.conf"
     await ssh -F ssh.conf "$1" true

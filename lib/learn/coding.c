@@ -85,8 +85,8 @@ qp_status qp_coding_load(qp_table_coding *coding, qp_learner *learner, qp_error 
     QP_TRY(qp_about_names(learner, "columns", &coding->columns, err));
     bool has_pca = json_array_size(json_object_get(learner->about, "loadings")) > 0;
     coding->components = has_pca ? qp_input_size(&learner->shape) : 0;
-    if (coding->columns.count < 2 || coding->columns.count > QP_MAX_COLUMNS ||
-        coding->components >= coding->columns.count ||
+    if (!(learner->kind->diets & QP_FROM_TABLE) || coding->columns.count < 2 ||
+        coding->columns.count > QP_MAX_COLUMNS || coding->components >= coding->columns.count ||
         qp_coding_features(coding) != qp_input_size(&learner->shape) ||
         qp_output_size(&learner->shape) != 1)
         return qp_fail(err, "the model is damaged: its columns do not fit its architecture");

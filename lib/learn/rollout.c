@@ -18,7 +18,8 @@ qp_status qp_forecaster_load(qp_forecaster *forecaster, qp_learner *learner, qp_
     QP_TRY(qp_about_numbers(learner, "mean", (size_t)shape->channels, &forecaster->mean, err));
     QP_TRY(qp_about_numbers(learner, "sd", (size_t)shape->channels, &forecaster->sd, err));
     forecaster->step = *step;
-    if (qp_window_channels(windowing) != (size_t)shape->channels || !(*step > 0) ||
+    if (!(learner->kind->diets & QP_FROM_WINDOWS) ||
+        qp_window_channels(windowing) != (size_t)shape->channels || !(*step > 0) ||
         windowing->known.count != (size_t)(shape->channels - shape->predicted))
         return qp_fail(err, "the model is damaged: its channels do not fit its architecture");
     return QP_OK;
