@@ -22,7 +22,7 @@ FRAGILITY = ida --im pga_g --edp $1 --limits $(LIMITS) | fragility-fit --resampl
 KEPT := frame,t1,limit,threshold,measure,edp,median,beta,model_beta,n,n_censored,n_outside,median_low,median_high,extrapolated,note
 
 all: $(OUT)/fragility.csv $(OUT)/checks.csv $(OUT)/portfolio.svg
-	printf '\nMedian capacity in PGA (g), over the buildings\n'
+	printf '\nMedian capacity in PGA (g), over the buildings that have one\n'
 	pick --columns limit,median < $< | sort -st, -k2g | table -v by=1 -v summary=median
 	printf '\nCurves with no median, where the column note says why: %s\n' \
 	    "$$(pick --columns median,limit < $< | grep -c '^,' || true)"
@@ -39,7 +39,7 @@ $(OUT)/buildings.csv: $(OUT)/settings.txt
 
 $(OUT)/drift.model: FORCE
 	model=$${MODEL:-$(OUT)/surrogate/drift.model}
-	[ -n "$$MODEL" ] || env -u MAKEFLAGS $(MAKE) -f $(HERE)../pca-ann/Makefile BIN=$(BIN) OUT=$(OUT)/surrogate ANALYSES=$(ANALYSES) \
+	[ -n "$$MODEL" ] || env -u MAKEFLAGS $(MAKE) --no-print-directory -f $(HERE)../pca-ann/Makefile BIN=$(BIN) OUT=$(OUT)/surrogate ANALYSES=$(ANALYSES) \
 	    LEVELS=$(LEVELS) SYNTHETIC=$(SYNTHETIC) $$model
 	if-changed $@ < "$$model"
 
