@@ -32,17 +32,6 @@ static size_t set_drifts(floors *self, size_t mode, const double *sways, double 
     return most;
 }
 
-/* The participation factor of a shape. */
-static double participation(const floors *self, const double *sways)
-{
-    double moved = 0, squares = 0;
-    for (size_t f = 0; f < self->model->stories; f++) {
-        moved += self->masses[f] * sways[f];
-        squares += self->masses[f] * sways[f] * sways[f];
-    }
-    return moved / squares;
-}
-
 static qp_status find_modes(floors *self, qp_solver *solver, qp_reduced *reduced, qp_error *err)
 {
     const qp_model *model = self->model;
@@ -94,13 +83,14 @@ static void push_over(floors *self, qp_push *push, qp_reduced *reduced)
             push->solver.pattern[qp_structure_place(&push->solver.structure, i)];
     copy_displacement(push, self->rest);
     for (size_t p = 0; p < QP_PUSH_POINTS && qp_push_to(push, ROOF_DRIFTS[p] * height); p++) {
-        double moved = 0, work = 0;
+        double moved = 0, squares = 0, work = 0;
         for (size_t f = 0; f < model->stories; f++) {
             sways[f] = qp_push_sway(push, f);
             moved += self->masses[f] * sways[f];
+            squares += self->masses[f] * sways[f] * sways[f];
             work += self->loads[f] * sways[f];
         }
-        double displacement = 1 / participation(self, sways);
+        double displacement = squares / moved;
         if (!(displacement > (p ? reduced->displacement[p - 1] : 0)))
             return;
         reduced->displacement[p] = displacement;
@@ -137,7 +127,6 @@ double qp_reduced_at(const qp_reduced *reduced, const double *values, double dis
 
 static double slope_before(const qp_reduced *reduced, size_t p)
 {
-    p = QP_MIN(p, reduced->points - 1);
     return (reduced->acceleration[p] - (p ? reduced->acceleration[p - 1] : 0)) /
            (reduced->displacement[p] - (p ? reduced->displacement[p - 1] : 0));
 }
